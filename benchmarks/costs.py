@@ -62,7 +62,7 @@ def cold_start() -> Iterator[dict[str, str]]:
         shutil.copytree(
             Path(tb.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__")
         )
-        for path in (copy / "solvers" / "__pycache__", blocked):
+        for path in (*(part / "__pycache__" for part in copy.glob("*/")), blocked):
             path.touch()
         read_only = {"PYTHONPATH": folder, "XDG_CACHE_HOME": f"{folder}/home"}
         for name, environment in {

@@ -12,7 +12,7 @@ import numpy as np
 
 import trendbook as tb
 from benchmarks.tables import duration, timed
-from trendbook.solvers.compiling import Floats
+from trendbook.inputs.arrays import Floats
 
 GRIDS = {"ridge": np.logspace(4, 10, 7), "lasso": np.logspace(1, 5, 5)}
 ROOT = Path(__file__).parent.parent

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.signal import lfilter
 
 import trendbook as tb
-from trendbook.solvers.compiling import Floats
+from trendbook.inputs.arrays import Floats
 
 Truth = Callable[[Floats], Floats]
 

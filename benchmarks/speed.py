@@ -24,7 +24,7 @@ from whittaker_eilers import WhittakerSmoother
 import trendbook as tb
 from benchmarks import costs, lecture
 from benchmarks.tables import duration, print_table, timed
-from trendbook.solvers.compiling import Floats
+from trendbook.inputs.arrays import Floats
 
 SIZES = (1580, 100_000, 1_000_000)
 SHARES_OF_LAM_MAX = (1e-5, 1e-4, 1e-3, 1e-2, 1e-1)

@@ -14,10 +14,9 @@ from tqdm import tqdm
 import trendbook as tb
 from benchmarks.signals import NOISES, REPORTED, TUNING, draw_noise
 from benchmarks.tables import print_table
-from trendbook.models import solve_path
-from trendbook.search import coarse_grid
-from trendbook.series import Points
-from trendbook.solvers.compiling import Floats
+from trendbook.inputs.arrays import Floats
+from trendbook.inputs.points import Points
+from trendbook.solvers.path import coarse_grid, solve_path
 
 SIZES = (200, 1000, 5000)
 RIDGE = {"basis": "relu", "penalty": "ridge"}

@@ -9,12 +9,12 @@ import numbers
 
 import numpy as np
 
-from trendbook.bases import FREE_COLUMNS
-from trendbook.noise import Autoregression, fit_autoregression
-from trendbook.search import Scores
-from trendbook.series import Points
-from trendbook.solutions import Smooth
-from trendbook.solvers.compiling import Floats
+from trendbook.crossval.scores import Scores
+from trendbook.inputs.arrays import Floats
+from trendbook.inputs.points import Points
+from trendbook.model.noise import Autoregression, fit_autoregression
+from trendbook.solvers.path import FREE_COLUMNS
+from trendbook.solvers.solutions import Smooth
 
 FEWEST_POINTS = 10
 MOST_AR_TERMS = 13  # enough to see a yearly cycle in monthly data

@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from trendbook.checks import as_count
-from trendbook.solvers.compiling import Floats
+from trendbook.inputs.arrays import Floats
+from trendbook.inputs.checks import as_count
 
 MOST_BASIS_ROWS = 10_000  # 800 MB
-
-# How many leading columns of each basis go unpenalised.
-FREE_COLUMNS = {"relu": 2, "step": 1}
 
 
 def relu_basis(n: int) -> Floats:

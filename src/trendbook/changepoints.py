@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trendbook.models import remove_free_part
-from trendbook.noise import fit_autoregression, scaled_differences, trimmed_variance
+from trendbook.inputs.arrays import ROUNDING, Floats, Integers
+from trendbook.inputs.points import Points
+from trendbook.inputs.series import check_series
+from trendbook.model.noise import fit_autoregression, scaled_differences, trimmed_variance
 from trendbook.results import Changepoints
-from trendbook.series import Points, check_series
-from trendbook.solutions import Steps
-from trendbook.solvers.compiling import ROUNDING, Floats, Integers
+from trendbook.solvers.path import remove_free_part
 from trendbook.solvers.segments import keep_jumps, move_jumps
+from trendbook.solvers.solutions import Steps
 from trendbook.solvers.step_lasso import step_lasso
 
 CANDIDATE_LAM = 2  # in noise SDs: small, so that the LASSO offers too many jumps and misses none

@@ -3,9 +3,9 @@
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from trendbook.checks import as_column, as_numbers
-from trendbook.clock import as_times, kind_of_time
 from trendbook.fitting import fit_trend
+from trendbook.inputs.checks import as_column, as_numbers
+from trendbook.inputs.clock import as_times, kind_of_time
 from trendbook.results import TrendFit
 
 

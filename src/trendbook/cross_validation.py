@@ -9,18 +9,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from trendbook.checks import as_lam, as_numbers
-from trendbook.folds import make_folds
-from trendbook.models import check_model, describe_model, solve_path, strongest_pull
-from trendbook.plots import plot_errors
-from trendbook.search import Scores, progress_bar, search
-from trendbook.series import Points, check_series
-from trendbook.solvers.compiling import Floats
+from trendbook.crossval.folds import make_folds
+from trendbook.crossval.scores import Scores, progress_bar, search
+from trendbook.inputs.checks import as_grid
+from trendbook.inputs.points import Points
+from trendbook.inputs.series import check_series
+from trendbook.show.plots import plot_errors
+from trendbook.solvers.path import check_model, describe_model, solve_path, strongest_pull
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-MOST_LAMS = 10_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -57,7 +55,7 @@ class CrossValidation:
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the error against lam, with its standard error and the two choices."""
-        return plot_errors(self, ax)
+        return plot_errors(self.errors, self.best_lam, self.one_se_lam, ax)
 
     def __repr__(self) -> str:
         df = self.errors["df"]
@@ -132,16 +130,6 @@ def cross_validate(
         _warn_at_edge(scores, rows.points, basis, penalty)
     errors = pd.DataFrame(columns, index)
     return CrossValidation(errors, by_fold, best, one_se, basis, penalty, plan.name, scores.reason)
-
-
-def as_grid(lams: Any) -> Floats:
-    """Distinct, checked values of lam in ascending order."""
-    grid = np.unique(as_numbers(lams, "lams"))
-    if not 0 < len(grid) <= MOST_LAMS:
-        raise ValueError(f"lams must have from 1 to {MOST_LAMS:,} values, not {len(grid):,}.")
-    for lam in grid:
-        as_lam(lam, "Each of lams")
-    return grid
 
 
 def _warn_at_edge(scores: Scores, points: Points, basis: str, penalty: str) -> None:

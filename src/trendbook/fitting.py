@@ -2,11 +2,11 @@
 
 from numpy.typing import ArrayLike
 
-from trendbook.checks import as_lam
-from trendbook.models import check_model, solve_path, strongest_pull
+from trendbook.crossval.scores import default_search
+from trendbook.inputs.checks import as_lam
+from trendbook.inputs.series import check_series
 from trendbook.results import TrendFit
-from trendbook.search import default_search
-from trendbook.series import check_series
+from trendbook.solvers.path import check_model, solve_path, strongest_pull
 
 
 def fit_trend(

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from trendbook.bands import Bands, check_band
-from trendbook.models import describe_model
-from trendbook.plots import plot_trend
-from trendbook.search import Scores, default_search
-from trendbook.series import Rows
-from trendbook.solutions import Smooth, Solution
-from trendbook.solvers.compiling import Floats
+from trendbook.crossval.scores import Scores, default_search
+from trendbook.inputs.arrays import Floats
+from trendbook.inputs.series import Rows
+from trendbook.show.plots import plot_trend
+from trendbook.solvers.path import describe_model
+from trendbook.solvers.solutions import Smooth, Solution
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

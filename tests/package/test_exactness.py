@@ -13,9 +13,9 @@ from oracles import EPS, assert_lasso_is_optimal, hard_series, ridge_in_60_digit
 from statsmodels.tsa.filters.hp_filter import hpfilter
 
 import trendbook as tb
-from trendbook.models import solve_path
-from trendbook.series import Points
+from trendbook.inputs.points import Points
 from trendbook.solvers import relu_lasso
+from trendbook.solvers.path import solve_path
 
 BASES = pytest.mark.parametrize(("basis", "order"), [("relu", 2), ("step", 1)])
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from trendbook import datasets
-from trendbook.seasons import anomalies
+from trendbook.baselines import anomalies
 
 BASELINE = (2000, 2002)
 

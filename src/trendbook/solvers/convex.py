@@ -5,8 +5,8 @@ import operator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trendbook.checks import as_lam, as_numbers
-from trendbook.solvers.compiling import Floats
+from trendbook.inputs.arrays import Floats
+from trendbook.inputs.checks import as_lam, as_numbers
 
 MOST_MATRIX_ENTRIES = 25_000_000
 

@@ -11,7 +11,8 @@ A *node* is a knot or one of the two ends. ``signs`` is +1 or -1 at a knot, and 
 import numpy as np
 from numpy.typing import NDArray
 
-from trendbook.solvers.compiling import ROUNDING, Floats, Integers, compiled, span
+from trendbook.inputs.arrays import ROUNDING, Floats, Integers
+from trendbook.inputs.compiling import compiled, span
 
 Signs = NDArray[np.int8]
 Line = tuple[Integers, Signs, Floats, Floats]  # nodes; then the sign, value and bend at each

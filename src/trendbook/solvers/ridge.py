@@ -11,7 +11,8 @@ and a missing point has weight zero.
 
 import numpy as np
 
-from trendbook.solvers.compiling import Floats, compiled
+from trendbook.inputs.arrays import Floats
+from trendbook.inputs.compiling import compiled
 
 # Curvature in the level, across level and slope, and in the slope; then the determinant, which is
 # carried along because computing it from the other three would cancel.

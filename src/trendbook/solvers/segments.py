@@ -5,7 +5,8 @@ No level may last fewer than ``shortest`` values.
 
 import numpy as np
 
-from trendbook.solvers.compiling import Floats, Integers, compiled
+from trendbook.inputs.arrays import Floats, Integers
+from trendbook.inputs.compiling import compiled
 
 # Runs merged in one pass. A longer flat stretch keeps a needless jump, for the next pass to remove.
 MOST_MERGED = 100

@@ -10,7 +10,8 @@ ceiling, and down where it touches the floor, so all we need to find is the touc
 import numpy as np
 from numpy.typing import NDArray
 
-from trendbook.solvers.compiling import EPSILON, ROUNDING, Floats, Integers, compiled, span
+from trendbook.inputs.arrays import EPSILON, ROUNDING, Floats, Integers
+from trendbook.inputs.compiling import compiled, span
 
 Touches = NDArray[np.int8]
 

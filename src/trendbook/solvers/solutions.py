@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from trendbook.series import Points
+from trendbook.inputs.arrays import Floats, Integers
+from trendbook.inputs.points import Points
 from trendbook.solvers import ridge
-from trendbook.solvers.compiling import Floats, Integers
 from trendbook.solvers.step_lasso import step_values
 
 # Relative to the largest weight. Beyond these, a ridge fit equals its limit to the last digit.

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from trendbook.checks import MOST_POINTS, as_column, as_numbers
-from trendbook.solvers.compiling import ROUNDING, Floats, Integers
+from trendbook.inputs.arrays import ROUNDING, Floats, Integers
+from trendbook.inputs.checks import MOST_POINTS, as_column, as_numbers
 
 # Filling in absent rows may make the series this many times longer, or this long, and no more.
 MOST_GRID_GROWTH = 20

@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from trendbook.series import Rows, check_series
-from trendbook.solutions import Smooth, Solution, Steps
+from trendbook.inputs.series import Rows, check_series
+from trendbook.solvers.solutions import Smooth, Solution, Steps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from trendbook.cross_validation import CrossValidation
 
 DATA_GREY = "0.74"
 MOST_DOTS = 150
@@ -33,7 +31,7 @@ def use_style() -> None:
     """
     import matplotlib.style
 
-    matplotlib.style.use(str(files("trendbook") / "trendbook.mplstyle"))
+    matplotlib.style.use(str(files("trendbook.show") / "trendbook.mplstyle"))
 
 
 def plot_series(y: ArrayLike, ax: "Axes | None" = None, *, x: ArrayLike | None = None) -> "Axes":
@@ -68,13 +66,15 @@ def plot_trend(
     return ax
 
 
-def plot_errors(cv: "CrossValidation", ax: "Axes | None") -> "Axes":
+def plot_errors(
+    errors: pd.DataFrame, best_lam: float, one_se_lam: float, ax: "Axes | None"
+) -> "Axes":
     ax = _axes(ax)
-    lams, error, se = cv.errors.index.to_numpy(), cv.errors["error"], cv.errors["se"]
+    lams, error, se = errors.index.to_numpy(), errors["error"], errors["se"]
     (line,) = ax.plot(lams, error, marker="o", markersize=3, label="Error, with one SE")
     ax.vlines(lams, error - se, error + se, color=line.get_color(), alpha=0.4, linewidth=1.5)
-    ax.axvline(cv.best_lam, color="black", linestyle="--", linewidth=1, label="Least error")
-    ax.axvline(cv.one_se_lam, color="black", linestyle=":", linewidth=1.5, label="One-SE choice")
+    ax.axvline(best_lam, color="black", linestyle="--", linewidth=1, label="Least error")
+    ax.axvline(one_se_lam, color="black", linestyle=":", linewidth=1.5, label="One-SE choice")
     if lams[0] > 0:
         ax.set_xscale("log")
     elif len(lams) > 1:

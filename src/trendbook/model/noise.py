@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trendbook.solvers.compiling import Floats
+from trendbook.inputs.arrays import Floats
 
 OUTLIER = 4  # standard deviations
 FEWEST_LAGS = 10  # a series must be this many lags long to show a correlation

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from trendbook.solvers.compiling import Floats, compiled
+from trendbook.inputs.arrays import Floats
+from trendbook.inputs.compiling import compiled
 
 PANDAS_COLUMNS = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 MOST_POINTS = 10_000_000
+MOST_LAMS = 10_000
 LARGEST_VALUE = 1e100  # squares and their sums stay far from overflow
 
 
@@ -102,3 +104,13 @@ def check_choice(value: Any, name: str, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         listed = ", ".join(repr(choice) for choice in choices)
         raise ValueError(f"{name} must be one of {listed}, not {value!r:.60}.")
+
+
+def as_grid(lams: Any) -> Floats:
+    """Distinct, checked values of lam in ascending order."""
+    grid = np.unique(as_numbers(lams, "lams"))
+    if not 0 < len(grid) <= MOST_LAMS:
+        raise ValueError(f"lams must have from 1 to {MOST_LAMS:,} values, not {len(grid):,}.")
+    for lam in grid:
+        as_lam(lam, "Each of lams")
+    return grid

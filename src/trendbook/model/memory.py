@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from trendbook.noise import FEWEST_LAGS, scaled_differences, trimmed_variance
-from trendbook.series import Points
-from trendbook.solutions import Smooth
-from trendbook.solvers.compiling import ROUNDING, Floats
+from trendbook.inputs.arrays import ROUNDING, Floats
+from trendbook.inputs.points import Points
+from trendbook.model.noise import FEWEST_LAGS, scaled_differences, trimmed_variance
+from trendbook.solvers.solutions import Smooth
 
 FORGOTTEN = 0.05  # a correlation too small for a fit to profit from
 STILL_CORRELATED = 0.17  # more than chance leaves where the noise should have been forgotten

@@ -1,16 +1,19 @@
 """The four models: how each is solved, for one lam or along a grid."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from trendbook.bases import FREE_COLUMNS
-from trendbook.checks import check_choice
-from trendbook.series import Points
-from trendbook.solutions import Kinks, Smooth, Solution, Steps
-from trendbook.solvers.compiling import ROUNDING, Floats
+from trendbook.inputs.arrays import ROUNDING, Floats
+from trendbook.inputs.checks import check_choice
+from trendbook.inputs.points import Points
 from trendbook.solvers.relu_lasso import relu_lasso
+from trendbook.solvers.solutions import Kinks, Smooth, Solution, Steps
 from trendbook.solvers.step_lasso import step_lasso
+
+# How many leading columns of each basis go unpenalised.
+FREE_COLUMNS = {"relu": 2, "step": 1}
 
 
 def check_model(basis: str, penalty: str) -> int:
@@ -96,3 +99,19 @@ def strongest_pull(points: Points, basis: str) -> float:
         pull = (pull - pull[-1] * (observed.t[1:] - observed.t[0]) / np.ptp(observed.t))[:-1]
     # Rounding may differ from the solver's, and must not leave a knot of size 1e-16 behind.
     return 2 * float(np.abs(pull).max(initial=0)) * (1 + 1e-12 + ROUNDING * len(rest))
+
+
+def coarse_grid(points: Points, basis: str, penalty: str) -> Floats:
+    """From a lam that all but interpolates to one that leaves only the unpenalised columns."""
+    observed, order = points.observed, FREE_COLUMNS[basis]
+    weight, closest = float(observed.weights.mean()), min(float(observed.spacing.min()), 1)
+    if penalty == "ridge":
+        low = math.floor(math.log10(1e-4 * closest ** (2 * order - 1)))
+        high = math.ceil(math.log10(100 * len(observed.y) * np.ptp(observed.t) ** (2 * order - 1)))
+        return weight * 10.0 ** np.arange(low, high + 1)
+    highest = strongest_pull(points, basis)
+    if highest == 0:  # the data are their own unbent fit
+        return np.zeros(1)
+    roughness = float(np.abs(np.diff(observed.y, order)).mean()) * weight * closest ** (order - 1)
+    decades = 3 + math.log10(highest / min(roughness or highest, highest))
+    return highest * 10.0 ** (-np.arange(math.ceil(2 * min(decades, 20)), -1, -1) / 2)

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from trendbook.checks import as_count, check_choice
-from trendbook.memory import noise_memory
-from trendbook.series import Points, Rows
-from trendbook.solvers.compiling import Integers
+from trendbook.inputs.arrays import Integers
+from trendbook.inputs.checks import as_count, check_choice
+from trendbook.inputs.points import Points
+from trendbook.inputs.series import Rows
+from trendbook.model.memory import noise_memory
 
 FEWEST_TEETH = 12
 # A comb is weighted up to stand for the whole series, so that lam means the same for both. It is

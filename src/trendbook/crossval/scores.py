@@ -1,16 +1,15 @@
 """Scoring values of lam on held-out points."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from tqdm import tqdm
 
-from trendbook.bases import FREE_COLUMNS
-from trendbook.folds import Folds, Split, make_folds
-from trendbook.models import solve_path, strongest_pull
-from trendbook.series import Points, Rows
-from trendbook.solvers.compiling import ROUNDING, Floats
+from trendbook.crossval.folds import Folds, Split, make_folds
+from trendbook.inputs.arrays import ROUNDING, Floats
+from trendbook.inputs.points import Points
+from trendbook.inputs.series import Rows
+from trendbook.solvers.path import FREE_COLUMNS, coarse_grid, solve_path
 
 QUIET_SECONDS = 3  # a search shows no progress bar until it has run this long
 FINE_STEPS = 4  # the coarse grid's steps on either side of its best value are cut into this many
@@ -57,22 +56,6 @@ def default_search(rows: Rows, basis: str, penalty: str) -> Scores:
 
 def progress_bar(fits: int, label: str) -> tqdm:
     return tqdm(total=fits, desc=label, unit="fit", delay=QUIET_SECONDS, leave=False)
-
-
-def coarse_grid(points: Points, basis: str, penalty: str) -> Floats:
-    """From a lam that all but interpolates to one that leaves only the unpenalised columns."""
-    observed, order = points.observed, FREE_COLUMNS[basis]
-    weight, closest = float(observed.weights.mean()), min(float(observed.spacing.min()), 1)
-    if penalty == "ridge":
-        low = math.floor(math.log10(1e-4 * closest ** (2 * order - 1)))
-        high = math.ceil(math.log10(100 * len(observed.y) * np.ptp(observed.t) ** (2 * order - 1)))
-        return weight * 10.0 ** np.arange(low, high + 1)
-    highest = strongest_pull(points, basis)
-    if highest == 0:  # the data are their own unbent fit
-        return np.zeros(1)
-    roughness = float(np.abs(np.diff(observed.y, order)).mean()) * weight * closest ** (order - 1)
-    decades = 3 + math.log10(highest / min(roughness or highest, highest))
-    return highest * 10.0 ** (-np.arange(math.ceil(2 * min(decades, 20)), -1, -1) / 2)
 
 
 def _score(

@@ -10,12 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from trendbook.cross_validation import as_grid
-from trendbook.models import check_model, describe_model, solve_path
-from trendbook.plots import MOST_DOTS, axis_labels, axis_ticks, outline
-from trendbook.search import coarse_grid
-from trendbook.series import Rows, check_series
-from trendbook.solutions import Smooth, Solution
+from trendbook.inputs.checks import as_grid
+from trendbook.inputs.series import Rows, check_series
+from trendbook.show.plots import MOST_DOTS, axis_labels, axis_ticks, outline
+from trendbook.solvers.path import check_model, coarse_grid, describe_model, solve_path
+from trendbook.solvers.solutions import Smooth, Solution
 
 DEFAULT_POSITIONS, MOST_POSITIONS = 25, 60
 MOST_DRAWN_POINTS = 24_000  # shared among the curves, which keeps any slider under 300 KB
@@ -90,7 +89,9 @@ def lam_slider(
         for lam, (path, readout) in sorted(fits.items())
     )
     model, (time_label, value_label) = describe_model(basis, penalty), axis_labels(rows)
-    page = Template((files("trendbook") / "slider.html").read_text(encoding="utf-8")).substitute(
+    page = Template(
+        (files("trendbook.show") / "slider.html").read_text(encoding="utf-8")
+    ).substitute(
         model=model,
         time_label=_as_text(time_label),
         value_label=_as_text(value_label),

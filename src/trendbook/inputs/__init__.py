@@ -1,0 +1,1 @@
+"""The caller's series, checked once and turned into plain arrays."""

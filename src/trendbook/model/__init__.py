@@ -1,0 +1,1 @@
+"""One probability model of trend, season and noise, behind every default and interval."""
