@@ -1,5 +1,7 @@
 """Comparing the trends of two series."""
 
+from typing import Any
+
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -9,17 +11,24 @@ from trendbook.inputs.clock import as_times, kind_of_time
 from trendbook.results import TrendFit
 
 
-def compare_trends(a: ArrayLike, b: ArrayLike, lam: float | None = None) -> TrendFit:
+def compare_trends(
+    a: ArrayLike,
+    b: ArrayLike,
+    lam: float | None = None,
+    *,
+    df: float | None = None,
+    season: Any = None,
+) -> TrendFit:
     """The ReLU ridge trend of ``a - b`` on their common times.
 
-    Noise that the two series share cancels in the difference, so the band of this fit allows for
-    their correlation, which two separate bands do not.
+    Noise that the two series share cancels in the difference, so the band, slope, change and
+    draws of this fit allow for their correlation, which those of two separate fits do not.
 
     Parameters
     ----------
     a, b : array or pandas.Series
         Two Series are matched by their indexes, and anything else by position.
-    lam : float, optional
+    lam, df, season
         As in ``fit_trend``.
 
     Returns
@@ -47,8 +56,10 @@ def compare_trends(a: ArrayLike, b: ArrayLike, lam: float | None = None) -> Tren
         raise ValueError("a and b need at least 2 common times at which both are observed.")
     for series in (first, second):
         if isinstance(series, pd.Series):
-            return fit_trend(pd.Series(difference, series.index, name="Difference"), lam)
-    return fit_trend(difference, lam)
+            return fit_trend(
+                pd.Series(difference, series.index, name="Difference"), lam, df=df, season=season
+            )
+    return fit_trend(difference, lam, df=df, season=season)
 
 
 def _on_common_times(a: pd.Series, b: pd.Series) -> tuple[pd.Series, pd.Series]:

@@ -11,9 +11,13 @@ from numpy.typing import ArrayLike
 
 from trendbook.crossval.folds import make_folds
 from trendbook.crossval.scores import Scores, progress_bar, search
+from trendbook.describing import describe_cycles
 from trendbook.inputs.checks import as_grid
 from trendbook.inputs.points import Points
+from trendbook.inputs.problem import check_problem
 from trendbook.inputs.series import check_series
+from trendbook.model.defaults import Judgement
+from trendbook.model.seasons import NOTHING_BESIDE
 from trendbook.show.plots import plot_errors
 from trendbook.solvers.path import check_model, describe_model, solve_path, strongest_pull
 
@@ -76,6 +80,7 @@ def cross_validate(
     folds: Any = "auto",
     k: int = 5,
     seed: int = 0,
+    season: Any = None,
     x: ArrayLike | None = None,
     weights: ArrayLike | None = None,
 ) -> CrossValidation:
@@ -97,6 +102,9 @@ def cross_validate(
         The number of folds. For ``"auto"``, the most shifts of each of its three combs.
     seed : int
         For random folds.
+    season : float, list of float or bool, optional
+        As in ``fit_trend``, and taken out before the folds are cut. The default is True for
+        automatic folds, and otherwise False. Pass the same to ``fit_trend`` with ``best_lam``.
 
     Returns
     -------
@@ -112,7 +120,12 @@ def cross_validate(
     """
     rows = check_series(y, x, weights, least=check_model(basis, penalty))
     grid = None if lams is None else as_grid(lams)
-    plan = make_folds(rows, folds, k, seed, penalty)
+    automatic = isinstance(folds, str) and folds == "auto"
+    problem = check_problem(rows, automatic if season is None else season, None)
+    judgement = Judgement(problem, basis, penalty)
+    beside = judgement.model.beside if problem.cycles else NOTHING_BESIDE
+    rows = rows.less(beside.season)
+    plan = make_folds(rows, folds, k, seed, judgement)
     scores = search(rows, grid, basis, penalty, plan)
     df = {}
     with progress_bar(len(scores.lams), "Counting degrees of freedom") as bar:
@@ -128,8 +141,10 @@ def cross_validate(
     best, one_se = scores.best_lam, float(scores.lams[close[-1]])
     if grid is not None:
         _warn_at_edge(scores, rows.points, basis, penalty)
-    errors = pd.DataFrame(columns, index)
-    return CrossValidation(errors, by_fold, best, one_se, basis, penalty, plan.name, scores.reason)
+    errors, reason = pd.DataFrame(columns, index), scores.reason
+    if beside.harmonics:
+        reason += f"; {describe_cycles(problem, beside)} was taken out first"
+    return CrossValidation(errors, by_fold, best, one_se, basis, penalty, plan.name, reason)
 
 
 def _warn_at_edge(scores: Scores, points: Points, basis: str, penalty: str) -> None:

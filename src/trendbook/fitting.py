@@ -1,10 +1,15 @@
 """Fitting a trend."""
 
+from typing import Any
+
 from numpy.typing import ArrayLike
 
-from trendbook.crossval.scores import default_search
 from trendbook.inputs.checks import as_lam
+from trendbook.inputs.problem import check_problem
 from trendbook.inputs.series import check_series
+from trendbook.model.choosing import check_df, lam_for_df
+from trendbook.model.defaults import Judgement
+from trendbook.model.seasons import NOTHING_BESIDE
 from trendbook.results import TrendFit
 from trendbook.solvers.path import check_model, solve_path, strongest_pull
 
@@ -13,6 +18,9 @@ def fit_trend(
     y: ArrayLike,
     lam: float | None = None,
     *,
+    df: float | None = None,
+    season: Any = None,
+    covariates: Any = None,
     basis: str = "relu",
     penalty: str = "ridge",
     x: ArrayLike | None = None,
@@ -20,13 +28,26 @@ def fit_trend(
 ) -> TrendFit:
     """Minimise ``sum(weights * (y - trend)**2) + lam * penalty``, exactly and without a matrix.
 
+    A season and covariates are estimated together with the trend and taken out, and the trend is
+    then the fit to what is left.
+
     Parameters
     ----------
     y : array or pandas.Series
         Up to 10 million values. NaN is a missing value, and still gets a trend value.
     lam : float, optional
-        The weight of the penalty, with time counted in steps of the series. By default it is
-        chosen as ``cross_validate`` would choose it.
+        The weight of the penalty, with time counted in steps of the series. By default, that of
+        the fit nearest to what a probability model of trend and noise expects the trend to be.
+    df : float, optional
+        The smoothness wanted, in degrees of freedom, in place of lam. A LASSO comes as near as it
+        can.
+    season : float, list of float or bool, optional
+        A period in steps, or several. True looks for the cycles of the calendar (day, week, year)
+        that the dates cover twice and the data show. False fits none. The default is True if lam
+        and df are left out, and otherwise False.
+    covariates : Series, DataFrame or array, optional
+        Other series that shift y in proportion to their values, with a row for each of y's. Their
+        effects are not penalised, and the trend is that for covariates of zero.
     basis : {"relu", "step"}
         Penalise changes of slope, or changes of level.
     penalty : {"ridge", "lasso"}
@@ -50,14 +71,24 @@ def fit_trend(
     [1926, 1963, 1964, 1992, 1993, 2000]
     >>> tb.fit_trend([1, np.nan, 3], 100).trend.round(6)
     array([1., 2., 3.])
+    >>> round(tb.fit_trend(tb.datasets.temperature("CA"), df=5, season=12).df, 3)
+    5.0
     """
     rows = check_series(y, x, weights, least=check_model(basis, penalty))
-    scores = None
+    if lam is not None and df is not None:
+        raise ValueError("Give lam or df, not both: each sets the smoothness.")
+    lam = None if lam is None else as_lam(lam)
+    df = None if df is None else check_df(df, rows.points, basis)
+    chosen = lam is None and df is None
+    problem = check_problem(rows, chosen if season is None else season, covariates)
+
+    judgement = Judgement(problem, basis, penalty)  # which does no work until it is asked
+    beside = judgement.model.beside if problem.cycles or problem.covariates else NOTHING_BESIDE
+    points = rows.points.less(beside.total)
     if lam is None:
-        scores = default_search(rows, basis, penalty)
-        lam = scores.best_lam
-    (solution,) = solve_path(rows.points, [as_lam(lam)], basis, penalty)
-    return TrendFit(rows, solution, basis, penalty, scores)
+        lam = judgement.best_lam(points) if df is None else lam_for_df(points, df, basis, penalty)
+    (solution,) = solve_path(points, [lam], basis, penalty)
+    return TrendFit(problem, solution, beside, judgement, chosen)
 
 
 def lam_max(

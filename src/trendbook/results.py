@@ -1,36 +1,60 @@
 """What a fit returns: a solution with the caller's times put back."""
 
-import textwrap
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from trendbook.bands import Bands, check_band
-from trendbook.crossval.scores import Scores, default_search
+from trendbook import describing
 from trendbook.inputs.arrays import Floats
-from trendbook.inputs.series import Rows
-from trendbook.show.plots import plot_trend
+from trendbook.inputs.checks import as_count
+from trendbook.inputs.durations import steps_in
+from trendbook.inputs.problem import Problem
+from trendbook.model import bands, rules
+from trendbook.model.defaults import Judgement
+from trendbook.model.detection import LEVEL, Detection
+from trendbook.model.posterior import Posterior
+from trendbook.model.seasons import Beside
+from trendbook.show.plots import plot_slope, plot_trend
 from trendbook.solvers.path import describe_model
-from trendbook.solvers.solutions import Smooth, Solution
+from trendbook.solvers.solutions import Broken, Smooth, Solution, Steps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+MOST_DRAWN_VALUES = 100_000_000  # 800 MB
 
 
 class Trend:
     """What every fitted trend offers."""
 
-    def __init__(self, rows: Rows, solution: Solution) -> None:
-        self._rows, self._solution = rows, solution
-        self.trend = rows.like_input(solution.trend[rows.point_of_row].copy())  # theirs to change
+    def __init__(self, problem: Problem, solution: Solution | Broken, beside: Beside) -> None:
+        self._problem, self._rows, self._solution, self._beside = (
+            problem,
+            problem.rows,
+            solution,
+            beside,
+        )
+        self.trend = self._rows.like_input(self._by_row(solution.trend).copy())  # theirs to change
+
+    @cached_property
+    def season(self) -> Any:
+        """The seasonal part of each row. Zeros if there is none."""
+        return self._rows.like_input(self._by_row(self._beside.season).copy())
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        """The change in y for one more unit of each covariate, with its 95% interval."""
+        beside = self._beside
+        reach = beside.standard_errors * bands.critical_value(LEVEL, beside.noise_df)
+        table = bands.interval(beside.effects, beside.effects, reach)
+        return pd.DataFrame(table, pd.Index(list(self._problem.covariates), tupleize_cols=False))
 
     @cached_property
     def residuals(self) -> Any:
-        """The data minus the trend, with NaN where the data are missing."""
-        rows = self._rows
-        return rows.like_input(rows.values - self._solution.trend[rows.point_of_row])
+        """The data less the trend, season and covariates' part, with NaN where they are missing."""
+        return self._rows.like_input(self._adjusted() - self._by_row(self._solution.trend))
 
     @cached_property
     def knots(self) -> pd.DataFrame:
@@ -50,6 +74,9 @@ class Trend:
         Between points it follows a straight line. Past the ends it goes on straight (ReLU) or
         flat (step), which continues the trend and is not a forecast. The result is a Series if
         ``y`` was one, and a number if ``x`` is a single time.
+
+        A date may be text. A year such as ``2030`` or ``"2030"`` means its first day, or its own
+        row if the series has one value a year.
         """
         times, steps = self._rows.clock.locate(x)
         values, order = np.empty(len(steps)), np.argsort(steps, kind="stable")
@@ -60,18 +87,39 @@ class Trend:
             values if self._rows.index is None else pd.Series(values, times, name=self._rows.name)
         )
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the data and the trend, with any knots marked."""
-        return plot_trend(self._rows, self._solution, ax)
+    def _by_row(self, per_point: Any) -> Floats:
+        if np.ndim(per_point) == 0:
+            return np.full(len(self._rows.values), float(per_point))
+        return per_point[self._rows.point_of_row]
 
-    def _describe_knots(self, noun: str) -> str:
-        count = len(self.knots)
-        listed = ", ".join(pd.Index(self.knots["at"][:12]).astype(str)) + ", ..." * (count > 12)
-        return f"{count} {noun}{'s' * (count != 1)}" + f", at {listed}" * (count > 0)
+    def _adjusted(self) -> Floats:
+        adjusted = self._rows.values - self._by_row(self._beside.season)
+        for effect, values in zip(
+            self._beside.effects, self._problem.covariates.values(), strict=True
+        ):
+            adjusted -= effect * values
+        return adjusted
+
+    def _plot(self, ax: "Axes | None", **extras: Any) -> "Axes":
+        parts = ["season"] * bool(self._beside.harmonics) + ["covariates"] * len(
+            self._beside.effects[:1]
+        )
+        adjusted = (f"Less the {' and '.join(parts)}", self._adjusted()) if parts else None
+        trend = self._by_row(self._solution.trend)
+        return plot_trend(self._rows, trend, ax, adjusted=adjusted, **extras)
+
+    def _describe_beside(self) -> list[str]:
+        effects = describing.describe_effects(self.effects) if self._problem.covariates else []
+        return [describing.describe_season(self._problem, self._beside), *effects]
 
 
 class TrendFit(Trend):
     """The result of ``fit_trend`` and ``compare_trends``.
+
+    Bands, slopes, changes and draws are for ridge fits. They come from the probability model, so
+    they allow for noise with a memory, for its changing size, and for not knowing how smooth the
+    truth is. They assume that it is smooth, and fail at a jump. If lam or df was given, they allow
+    only for trends at least as rough as the fit.
 
     Attributes
     ----------
@@ -83,16 +131,21 @@ class TrendFit(Trend):
         ``"relu"`` or ``"step"``.
     penalty : str
         ``"ridge"`` or ``"lasso"``.
-    reason : str or None
-        If lam was chosen, the folds that chose it and why.
     """
 
+    _solution: Solution
+
     def __init__(
-        self, rows: Rows, solution: Solution, basis: str, penalty: str, scores: Scores | None
+        self,
+        problem: Problem,
+        solution: Solution,
+        beside: Beside,
+        judgement: Judgement,
+        chosen: bool,
     ) -> None:
-        super().__init__(rows, solution)
-        self.lam, self.basis, self.penalty = solution.lam, basis, penalty
-        self.reason, self._scores = scores.reason if scores else None, scores
+        super().__init__(problem, solution, beside)
+        self.lam, self.basis, self.penalty = solution.lam, judgement.basis, judgement.penalty
+        self._judgement, self._chosen = judgement, chosen
 
     @cached_property
     def coef(self) -> Floats:
@@ -104,34 +157,134 @@ class TrendFit(Trend):
         """Degrees of freedom, the smoother's trace or the knots plus the unpenalised columns."""
         return self._solution.df
 
-    def band(self, level: float = 0.95, simultaneous: bool = False) -> pd.DataFrame:
-        """A confidence band for a ridge trend, with columns ``lower`` and ``upper``.
+    @cached_property
+    def reason(self) -> str | None:
+        """If lam was chosen, what was taken for noise. Otherwise None."""
+        if not self._chosen:
+            return None
+        residuals = self._adjusted() - self._by_row(self._solution.trend)
+        return describing.describe_noise(self._rows, residuals, self._judgement.model)
 
-        It allows for autocorrelated noise and for smoothing bias, and widens at the ends and in
-        gaps. It assumes a smooth truth, and fails at a jump. A pointwise band holds the truth at
-        about ``level`` of the times. A simultaneous band holds all of it with that probability.
+    def band(self, level: float = 0.95, simultaneous: bool = False) -> pd.DataFrame:
+        """A band for the trend, with columns ``lower`` and ``upper``.
+
+        It widens at the ends and in gaps. A pointwise band holds the truth at about ``level`` of
+        the times. A simultaneous band holds all of it with that probability.
         """
-        if not isinstance(self._solution, Smooth):
+        bands.check_level(level, simultaneous)
+        edges = bands.interval(
+            self._solution.trend, *bands.level_band(self._posterior, level, simultaneous)
+        )
+        return self._table({edge: edges[edge] for edge in ("lower", "upper")})
+
+    def slope(
+        self, per: str | float | None = None, level: float = 0.95, simultaneous: bool = False
+    ) -> pd.DataFrame:
+        """How fast the trend moves at each row: ``estimate``, and its band ``lower`` to ``upper``.
+
+        ``per`` is ``"second"``, ``"minute"``, ``"hour"``, ``"day"``, ``"week"``, ``"month"``,
+        ``"quarter"``, ``"year"``, ``"decade"`` or ``"century"`` if the times are dates, or numbers
+        named ``year``. For other numbers it is a count of their units. By default it is a year, or
+        one unit. The band is widest at the ends, where ``change`` over a stretch says more.
+
+        Examples
+        --------
+        >>> import trendbook as tb
+        >>> fit = tb.fit_trend(tb.datasets.temperature("CA"))
+        >>> bool(fit.slope(per="decade").loc["2000-01-01", "lower"] > 0)
+        True
+        """
+        bands.check_level(level, simultaneous)
+        steps, _ = steps_in(per, self._rows)
+        if self.basis != "relu":
             raise ValueError(
-                "A LASSO fit has no band: its knots were picked by looking at the data, so a band "
-                "that took them as known would be too narrow. Use penalty='ridge' for a band, or "
-                "find_changepoints to test for jumps."
+                "A trend on the step basis moves in steps, and has no slope. Use basis='relu', or "
+                "ask for its change between two times."
             )
+        estimate = np.gradient(self._solution.trend, self._rows.points.t)
+        table = bands.interval(estimate, *bands.slope_band(self._posterior, level, simultaneous))
+        return steps * self._table(table)
+
+    def change(self, start: Any, end: Any, level: float = 0.95) -> pd.Series:
+        """The trend at ``end`` less that at ``start``: ``estimate``, ``lower`` and ``upper``.
+
+        The times are given as for ``predict``. Past the data, the interval widens quickly.
+
+        Examples
+        --------
+        >>> import trendbook as tb
+        >>> warming = tb.fit_trend(tb.datasets.temperature("CA")).change(1970, 2020)
+        >>> warming.round().tolist()
+        [2.0, 2.0, 3.0]
+        """
+        bands.check_level(level)
+        if np.ndim(start) or np.ndim(end):
+            raise ValueError("start and end must each be a single time.")
+        centre, sd = self._posterior.change(
+            *(self._rows.clock.locate(x)[1][0] for x in (start, end))
+        )
+        reach = sd * bands.critical_value(level, self._posterior.noise_df)
+        return pd.Series(bands.interval(self.predict(end) - self.predict(start), centre, reach))
+
+    def draws(self, count: int = 1000, seed: int = 0) -> Any:
+        """Plausible trends, with a row for each of y's and a column for each draw.
+
+        Ask any question of each draw, and the spread of the answers is its uncertainty. The result
+        is a DataFrame if ``y`` was a Series, and may hold up to 100 million values.
+
+        Examples
+        --------
+        >>> import trendbook as tb
+        >>> draws = tb.fit_trend(tb.datasets.temperature("CA")).draws(200)
+        >>> float((draws.loc["2020-01-01"] > draws.loc["1970-01-01"]).mean())
+        1.0
+        """
+        count, seed = as_count(count, "count", least=1), as_count(seed, "seed", least=0)
         rows = self._rows
-        check_band(rows.points, level, simultaneous)
-        lower, upper = self._bands.edges(level, simultaneous)
-        edges = {"lower": lower[rows.point_of_row], "upper": upper[rows.point_of_row]}
-        return pd.DataFrame(edges, index=rows.index)
+        if count * len(rows.values) > MOST_DRAWN_VALUES:
+            raise ValueError(
+                f"{count:,} draws of {len(rows.values):,} values need "
+                f"{8e-9 * count * len(rows.values):,.1f} GB of memory. Ask for at most "
+                f"{MOST_DRAWN_VALUES // len(rows.values):,} at a time, each with another seed."
+            )
+        trends = np.empty((count, len(rows.values)))
+        for number, trend in self._posterior.draws(count, seed):
+            trends[number] = self._by_row(trend)
+        return trends.T if rows.index is None else pd.DataFrame(trends.T, rows.index, copy=False)
 
     def plot(self, ax: "Axes | None" = None, *, band: bool = False) -> "Axes":
-        """Draw the data and the trend, with any knots marked, and the 95% band if asked."""
-        return plot_trend(self._rows, self._solution, ax, self.band() if band else None)
+        """Draw the data and the trend, with any knots marked, and the 95% band if asked.
+
+        If there is a season or a covariate, the data are also drawn without it.
+        """
+        solution, knots = self._solution, None
+        if not isinstance(solution, Smooth):
+            knots = self.knots.assign(value=solution.trend[solution.knots])
+        stepped = isinstance(solution, Steps)
+        return self._plot(ax, band=self.band() if band else None, knots=knots, stepped=stepped)
+
+    def plot_slope(self, ax: "Axes | None" = None, *, per: str | float | None = None) -> "Axes":
+        """Draw the slope with its 95% band. ``per`` is as in ``slope``."""
+        return plot_slope(self._rows, self.slope(per), steps_in(per, self._rows)[1], ax)
 
     @cached_property
-    def _bands(self) -> Bands:
-        assert isinstance(self._solution, Smooth)
-        scores = self._scores or default_search(self._rows, self.basis, self.penalty)
-        return Bands(self._solution, scores)
+    def _posterior(self) -> Posterior:
+        if self.penalty == "lasso":
+            raise ValueError(
+                "A LASSO fit has no band: its knots were picked by looking at the data, so an "
+                "interval that took them as known would be too narrow. Use penalty='ridge' for "
+                "bands, slopes, changes and draws, or find_changepoints for jumps and bends."
+            )
+        if len(self._rows.points.positions) < rules.FEWEST_POINTS:
+            raise ValueError(
+                f"Judging the noise needs at least {rules.FEWEST_POINTS} observed points."
+            )
+        posterior = self._judgement.model.posterior
+        return posterior if self._chosen else posterior.at_least_as_rough_as(self.df)
+
+    def _table(self, per_point: dict[str, Floats]) -> pd.DataFrame:
+        columns = {name: self._by_row(values) for name, values in per_point.items()}
+        return pd.DataFrame(columns, self._rows.index, copy=False)
 
     def __repr__(self) -> str:
         model = describe_model(self.basis, self.penalty)
@@ -140,10 +293,18 @@ class TrendFit(Trend):
             f"lam {self.lam:.3g}, {self.df:.1f} degrees of freedom",
         ]
         if self.penalty == "lasso":
-            lines.append(self._describe_knots("knot"))
+            at = self.knots["at"]
+            lines.append(
+                describing.counted(len(at), "knot")
+                + f", at {describing.list_times(at)}" * (len(at) > 0)
+            )
+        lines += self._describe_beside()
         if self.reason:
-            lines.append(textwrap.fill(f"lam was chosen with automatic folds: {self.reason}", 80))
-        return "\n".join(lines)
+            lines += [
+                self.reason,
+                "To overrule: give lam or df, and season=False or a period in steps.",
+            ]
+        return describing.wrapped(lines)
 
 
 class Changepoints(Trend):
@@ -152,18 +313,49 @@ class Changepoints(Trend):
     Attributes
     ----------
     trend : numpy.ndarray or pandas.Series
-        The mean of each row's stretch. Wild values are brought nearer to their neighbours first,
-        so that one cannot move a level far.
+        The background and its jumps, or the broken line. Wild values are brought nearer to their
+        neighbours first, so that one cannot move it far.
+    background : str
+        What the change-points lie on: ``"flat"``, ``"line"`` or ``"curve"``.
     noise_sd : float
-        The long-run standard deviation of the noise that each jump was tested against.
+        The long-run standard deviation of the noise that they were tested against.
     """
 
-    def __init__(self, rows: Rows, solution: Solution, noise_sd: float) -> None:
-        super().__init__(rows, solution)
-        self.noise_sd = noise_sd
+    def __init__(self, problem: Problem, found: Detection, solution: Broken, basis: str) -> None:
+        super().__init__(problem, solution, found.beside)
+        self.background, self.noise_sd, self.basis = found.shape, found.long_run_sd, basis
+        self._dates, self._sizes = found.dates, found.sizes
+
+    @cached_property
+    def knots(self) -> pd.DataFrame:
+        """Each change-point's date (``at``) and ``size``, with a 95% interval for each.
+
+        That for the date is ``earliest`` to ``latest``, and that for the size ``lower`` to
+        ``upper``. A jump is at the first time at the new level. A bend is at the corner, and its
+        size is the change of slope per step.
+        """
+        at, earliest, latest = map(self._rows.times_of, self._dates)
+        size, lower, upper = self._sizes
+        columns = {"at": at, "size": size, "earliest": earliest, "latest": latest}
+        return pd.DataFrame(columns | {"lower": lower, "upper": upper})
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the data and the trend, with the intervals for each date and each jump's size."""
+        knots = self.knots.assign(value=self._solution.trend[self._dates[0]])
+        if self.basis == "step":
+            before = knots["value"] - knots["size"]
+            knots = knots.assign(bottom=before + knots["lower"], top=before + knots["upper"])
+        return self._plot(ax, knots=knots, stepped=self.background == "flat")
 
     def __repr__(self) -> str:
-        return (
-            f"{self._describe_knots('change-point')}\n"
-            f"in {len(self._rows.values):,} values, with a long-run noise SD of {self.noise_sd:.3g}"
-        )
+        count = describing.counted(len(self.knots), "jump" if self.basis == "step" else "bend")
+        background = {"flat": "flat", "line": "a line", "curve": "a curve"}[self.background]
+        lines = [f"{count} in {len(self._rows.values):,} values. The background is {background}."]
+        if len(self.knots):
+            size = "size" if self.basis == "step" else "change of slope per step"
+            lines += [
+                f"Date and {size}, with 95% intervals:",
+                *describing.describe_changes(self.knots),
+            ]
+        noise = f"Noise: a long-run SD of {self.noise_sd:.3g}."
+        return describing.wrapped([*lines, *self._describe_beside(), noise])

@@ -1,5 +1,6 @@
 """Ways to split a series into points to fit and points to predict."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -11,13 +12,11 @@ from trendbook.inputs.arrays import Integers
 from trendbook.inputs.checks import as_count, check_choice
 from trendbook.inputs.points import Points
 from trendbook.inputs.series import Rows
-from trendbook.model.memory import noise_memory
+from trendbook.model import rules
+from trendbook.model.defaults import Judgement
+from trendbook.model.record import usual_spacing
 
-FEWEST_TEETH = 12
-# A comb is weighted up to stand for the whole series, so that lam means the same for both. It is
-# noisier than the whole, and wants more smoothing: less than full weight allows for that.
-COMB_WEIGHT = 0.6
-
+COMBS = 3  # one stride leaves its own luck in the errors, and a few average much of it away
 
 # The points to fit; the positions among them to predict; and those positions in the whole series.
 Split = tuple[Points, Integers, Integers]
@@ -33,14 +32,14 @@ class Folds:
     most_df: float = np.inf  # these folds cannot vouch for a fit with more
 
 
-def make_folds(rows: Rows, folds: Any, k: int, seed: int, penalty: str) -> Folds:
+def make_folds(rows: Rows, folds: Any, k: int, seed: int, judgement: Judgement) -> Folds:
     """Turn the caller's choice into folds of observed points."""
     if not isinstance(folds, str):
         return _given_folds(rows, folds)
     check_choice(folds, "folds", ("auto", "contiguous", "random", "interleaved"))
     k, seed = as_count(k, "k", least=2), as_count(seed, "seed", least=0)
     if folds == "auto":
-        return _combs(rows.points, k, smooth=penalty == "ridge")
+        return _combs(rows.points, k, judgement)
     positions = rows.points.positions
     n = len(positions)
     if k > n:
@@ -70,19 +69,19 @@ def _comb(points: Points, stride: int, shift: int) -> Split:
     used = points.positions[np.append(teeth[:-1, None] + pattern, teeth[-1])]
     weights, tested = points.weights[used], np.flatnonzero(np.arange(len(used)) % len(pattern))
     weights[tested] = 0
-    weights *= COMB_WEIGHT * points.weights.sum() / weights.sum()
+    # The teeth stand for the whole series, so that lam means the same for both.
+    weights *= rules.COMB_WEIGHT * points.weights.sum() / weights.sum()
     return Points(points.y[used], weights, points.t[used]), tested, used[tested]
 
 
-def _combs(points: Points, k: int, smooth: bool) -> Folds:
+def _combs(points: Points, k: int, judgement: Judgement) -> Folds:
     """Combs whose teeth are far enough apart for the noise to be forgotten midway."""
-    n = len(points.positions)
-    if n < 3:
-        raise ValueError(f"Choosing lam needs at least 3 observed points, and y has {n}. Give lam.")
-    (rho, memory), widest = noise_memory(points.observed, smooth), max(2, n // FEWEST_TEETH)
-    first = min(round(2 * memory), max(2, widest * 3 // 4))  # leaving room for two wider ones
-    # One stride leaves its own luck in the errors. Three average much of it away.
-    strides = range(first, widest + 1, max(1, first // 8))[:3]
+    n, memory = len(points.positions), judgement.model.memory
+    points_to_forget = math.ceil(round(memory / usual_spacing(points.observed), 6))
+    first = max(2, min(2 * points_to_forget, n // rules.FEWEST_POINTS))
+    strides = range(first, max(first + 1, min(2 * first, n // 2)), math.ceil(first / 2 / COMBS))[
+        :COMBS
+    ]
     recipes: list[Callable[[], Split]] = [
         partial(_comb, points, stride, int(shift))
         for stride in strides
@@ -90,15 +89,13 @@ def _combs(points: Points, k: int, smooth: bool) -> Folds:
         if shift + stride < n
     ]
     apart = f"{strides[0]} to {strides[-1]}" if len(strides) > 1 else f"{strides[0]}"
-    size = f"about {rho:.2f}" if rho else "zero or less"
     reason = (
         f"{len(recipes)} combs, which fit points {apart} apart and predict those midway, because "
-        f"the noise's lag-1 correlation is {size} and its memory about "
-        f"{min(memory, n):.0f} point{'s' * (round(memory) != 1)}"
+        f"the noise's correlation fades in about {points_to_forget} point{'s' * (points_to_forget > 1)}"
     )
-    # A comb is blind to wiggles much finer than its teeth. Only ridge's df measures fineness: the
-    # LASSO's also counts the many small knots that follow a smooth curve.
-    return Folds("auto", reason, recipes, most_df=2 * n / first if smooth and first > 3 else np.inf)
+    # A comb cannot vouch for more wiggles than it has teeth and midpoints. Only ridge's df counts
+    # wiggles: the LASSO's also counts the many small knots that follow a smooth curve.
+    return Folds("auto", reason, recipes, 2 * n / first if judgement.penalty == "ridge" else np.inf)
 
 
 def _given_folds(rows: Rows, folds: Any) -> Folds:

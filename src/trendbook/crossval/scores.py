@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
-from trendbook.crossval.folds import Folds, Split, make_folds
+from trendbook.crossval.folds import Folds, Split
 from trendbook.inputs.arrays import ROUNDING, Floats
 from trendbook.inputs.points import Points
 from trendbook.inputs.series import Rows
@@ -47,11 +47,6 @@ def search(rows: Rows, lams: Floats | None, basis: str, penalty: str, folds: Fol
             grid, squares = np.append(grid, fine), np.hstack([squares, more])
             scores = _choose(rows.points, grid, squares, masses, folds, basis, penalty)
     return scores
-
-
-def default_search(rows: Rows, basis: str, penalty: str) -> Scores:
-    """What ``cross_validate`` does when it is given no options."""
-    return search(rows, None, basis, penalty, make_folds(rows, "auto", 5, 0, penalty))
 
 
 def progress_bar(fits: int, label: str) -> tqdm:

@@ -15,6 +15,7 @@ MOST_GRID_GROWTH = 20
 ALWAYS_SHORT_GRID = 1000
 # The first or last working day of a month can be this far from the first or last day.
 CALENDAR_SLACK_DAYS = 3
+FIRST_YEAR, LAST_YEAR = 1000, 9999  # a smaller number is more likely a position than a year
 CALENDAR_STEPS = (
     *(pd.offsets.MonthBegin, pd.offsets.QuarterBegin, pd.offsets.YearBegin),
     *(pd.offsets.MonthEnd, pd.offsets.QuarterEnd, pd.offsets.YearEnd),
@@ -68,8 +69,13 @@ class Clock:
         x = as_column([x] if np.ndim(x) == 0 else x, "x")
         if len(x) == 0:
             return pd.Index(x), np.empty(0)
+        x = self._with_years_as_dates(x)
         if pd.api.types.infer_dtype(x) == "string" and not pd.api.types.is_number(self.origin):
-            x = pd.to_timedelta(x) if isinstance(self.origin, pd.Timedelta) else pd.to_datetime(x)
+            x = (
+                pd.to_timedelta(x)
+                if isinstance(self.origin, pd.Timedelta)
+                else pd.to_datetime(x, format="mixed")
+            )
         times = as_times(x, "x")
         if isinstance(times, pd.DatetimeIndex):
             if isinstance(self.origin, pd.Period):
@@ -82,6 +88,23 @@ class Clock:
                 f"x holds {kind_of_time(times[0])}, but the fit has {kind_of_time(self.origin)}."
             )
         return times, self.steps(times)
+
+    def _with_years_as_dates(self, x: Any) -> Any:
+        """A year means its first day, or its own row if the series has one value a year."""
+        kind = pd.api.types.infer_dtype(x)
+        if kind == "string" and all(text.isdecimal() and len(text) <= 4 for text in x):
+            x, kind = np.asarray(x, dtype=object).astype(int), "integer"
+        if kind != "integer" or not isinstance(self.origin, pd.Timestamp | pd.Period):
+            return x
+        if not all(FIRST_YEAR <= year <= LAST_YEAR for year in x):
+            raise ValueError(
+                f"The fit has dates, so a number must be a year from {FIRST_YEAR} to {LAST_YEAR}."
+            )
+        if self.month_days and self.step % 12 == 0:
+            return pd.Index(
+                [self.origin + pd.DateOffset(years=int(y) - self.origin.year) for y in x]
+            )
+        return pd.DatetimeIndex([datetime.datetime(year, 1, 1) for year in x])
 
     def _ticks(self, times: pd.Index) -> Floats:
         if self.month_days is not None:

@@ -7,15 +7,20 @@ import numba
 import numpy as np
 
 
-def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile on first use. With ``NUMBA_DISABLE_JIT=1`` the same source runs as Python."""
     # "contract" lets the processor multiply and add in one step, which rounds less, not more.
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+    options |= {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:
         # Neither the install nor the home folder can be written to: compile in each process.
         return numba.njit(**options)(function)
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile into the body of each caller, so that a loop around it has no calls to make."""
+    return compiled(function, forceinline=True)
 
 
 @compiled

@@ -1,6 +1,6 @@
 """A series as the solvers see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -40,6 +40,10 @@ class Points:
     def positions(self) -> Integers:
         """Where the observed points are."""
         return np.flatnonzero(self.weights > 0)
+
+    def less(self, part: Floats | float) -> "Points":
+        """The same points, with this taken from their values."""
+        return replace(self, y=self.y - part) if np.any(part) else self
 
     @property
     def observed(self) -> "Points":

@@ -1,6 +1,6 @@
 """The caller's series, checked once and turned into plain arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -53,6 +53,23 @@ class Rows:
         squares = np.bincount(self.point_numbers, self.weights * departures**2, len(self.points.y))
         return np.asarray(squares, dtype=float)
 
+    def less(self, part: Any) -> "Rows":
+        """The same rows, less a value for each point, or a plain zero."""
+        if not np.any(part):
+            return self
+        values = self.values - part[self.point_of_row]
+        return replace(self, points=self.points.less(part), values=values)
+
+    def at_points(self, per_row: Floats) -> Floats:
+        """The weighted mean of the rows at each point, and zero where none is observed."""
+        known = np.where(self.weights > 0, per_row, 0)
+        if isinstance(self.point_of_row, slice):
+            return known
+        shares = self.weights / np.where(
+            self.weights > 0, self.points.weights[self.point_of_row], 1
+        )
+        return np.asarray(np.bincount(self.point_of_row, shares * known, len(self.points.y)), float)
+
     def times_of(self, points: Integers) -> pd.Index:
         """The caller's own time for each of these points."""
         row_of_point = np.empty(len(self.points.y), np.int64)
@@ -66,11 +83,11 @@ def check_series(y: Any, x: Any, weights: Any, least: int) -> Rows:
     values = as_numbers(y, "y")
     index = y.index if isinstance(y, pd.Series) else None
     if x is not None:
-        times = as_times(_matching(x, "x", y), "x")
+        times = as_times(check_match(x, "x", len(y), index), "x")
     else:
         times = None if index is None else as_times(index, "y's index")
 
-    row_weights = np.ones(len(values)) if weights is None else _as_weights(weights, y)
+    row_weights = np.ones(len(values)) if weights is None else _as_weights(weights, len(y), index)
     filled, missing, observed = values, np.isnan(values), len(values)
     if weights is not None or np.count_nonzero(missing):
         row_weights[missing] = 0
@@ -106,21 +123,21 @@ def _pool(times: pd.Index, y: Floats, weights: Floats) -> tuple[Points, Integers
     return Points(pooled, pooled_weights.astype(float, copy=False), uneven_t), point_of_row
 
 
-def _matching(other: Any, name: str, y: Any) -> Any:
+def check_match(other: Any, name: str, length: int, index: pd.Index | None) -> Any:
+    """A column that has an entry for each row of y."""
     other = as_column(other, name)
-    if len(other) != len(y):
-        raise ValueError(f"{name} has length {len(other)}, but y has length {len(y)}.")
-    both_labelled = isinstance(other, pd.Series) and isinstance(y, pd.Series)
-    if both_labelled and not other.index.equals(y.index):
+    if len(other) != length:
+        raise ValueError(f"{name} has length {len(other)}, but y has length {length}.")
+    if isinstance(other, pd.Series) and index is not None and not other.index.equals(index):
         raise ValueError(
-            f"{name} and y have different indexes. Align them, or pass {name}.to_numpy() to match "
-            "them by position."
+            f"{name} and y have different indexes. Align them with .reindex(y.index), or use "
+            ".to_numpy() to match them by position."
         )
     return other
 
 
-def _as_weights(weights: Any, y: Any) -> Floats:
-    result = as_numbers(_matching(weights, "weights", y), "weights")
+def _as_weights(weights: Any, length: int, index: pd.Index | None) -> Floats:
+    result = as_numbers(check_match(weights, "weights", length, index), "weights")
     if not (result >= 0).all():
         position = int((result >= 0).argmin())
         raise ValueError(

@@ -1,68 +1,55 @@
-"""How large the noise is: from differences, or from a fit's residuals."""
+"""Noise with a memory: a part that fades or swings, plus a share that is independent.
+
+The fading part is AR(1). The swinging part is a damped oscillator, the AR(2) of continuous time
+(Jones, 1981). Both depend on the time elapsed and not on a count of rows, so gaps and uneven times
+need nothing more. The whole has variance one.
+"""
 
 import math
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from trendbook.inputs.arrays import Floats
+from trendbook.inputs.compiling import compiled
 
-OUTLIER = 4  # standard deviations
-FEWEST_LAGS = 10  # a series must be this many lags long to show a correlation
-
-
-def scaled_differences(y: Floats, weights: Floats, lag: int) -> Floats:
-    """Differences that would each have the variance of one unit-weight value, if independent."""
-    return (y[lag:] - y[:-lag]) / np.sqrt(1 / weights[lag:] + 1 / weights[:-lag])
+Move = tuple[float, float, float, float]  # a 2 x 2 matrix, row by row
 
 
-def trimmed_variance(values: Floats) -> float:
-    """The mean square, without the few huge values that jumps leave."""
-    sizes = np.abs(values)
-    spread = np.quantile(sizes, 0.9) / 1.645  # the standard deviation, if they are normal
-    return float(np.mean(sizes[sizes <= OUTLIER * spread] ** 2))
+@compiled
+def noise_move(noise: Any, lapse: float) -> Move:
+    """What is left of the noise and of its velocity after some time."""
+    decay = 1 / noise.memory
+    left = math.exp(-decay * lapse)
+    if noise.frequency == 0:
+        return left, 0.0, 0.0, 0.0
+    cosine = left * math.cos(noise.frequency * lapse)
+    sine = left * math.sin(noise.frequency * lapse) / noise.frequency
+    turn = math.hypot(noise.frequency, decay) * sine
+    return cosine + decay * sine, turn, -turn, cosine - decay * sine
 
 
-@dataclass(frozen=True)
-class Autoregression:
-    """Noise in which each value is a mix of the last few, plus a fresh shock."""
-
-    terms: Floats
-    shock_variance: float
-
-    def spectrum(self, frequencies: Floats) -> Floats:
-        """The noise's power at each frequency, in radians per point."""
-        echo = np.polyval(np.append(-self.terms[::-1], 1), np.exp(-1j * frequencies))
-        return self.shock_variance / np.abs(echo) ** 2
-
-    @property
-    def long_run_variance(self) -> float:
-        """n times the variance of a mean of n values, when n is large."""
-        return float(self.spectrum(np.zeros(1))[0])
+@compiled
+def noise_moves(noise: Any, lapses: Floats) -> Floats:
+    moves = np.empty((len(lapses), 4))
+    for row, lapse in enumerate(lapses):
+        moves[row, 0], moves[row, 1], moves[row, 2], moves[row, 3] = noise_move(noise, lapse)
+    return moves
 
 
-def fit_autoregression(residuals: Floats, df: float, most_terms: int) -> Autoregression:
-    """The noise behind the residuals of a fit with ``df`` degrees of freedom.
+def correlation(noise: Any, lapses: Floats) -> Floats:
+    """Between two different values that are these times apart."""
+    return (1 - noise["white"]) * noise_moves(noise, lapses)[:, 0]
 
-    Akaike's criterion chooses the number of terms.
-    """
-    n = len(residuals)
-    lags = range(min(most_terms, n // FEWEST_LAGS) + 1)
-    covariances = np.array([np.einsum("i,i", residuals[h:], residuals[: n - h]) for h in lags]) / n
-    if covariances[0] == 0:
-        return Autoregression(np.empty(0), 0.0)
 
-    def yule_walker(order: int, known: Floats) -> Autoregression:
-        among = known[np.abs(np.subtract.outer(np.arange(order), np.arange(order)))]
-        terms = np.linalg.solve(among, known[1 : order + 1]).astype(float)
-        return Autoregression(terms, max(known[0] - terms @ known[1 : order + 1], 1e-12 * known[0]))
-
-    model = min(
-        (yule_walker(order, covariances) for order in lags),
-        key=lambda ar: n * math.log(ar.shock_variance) + 2 * len(ar.terms),
-    )
-    # The fit took some slow noise with it, which lowered every covariance alike. Put that back.
-    for _ in range(2):
-        taken = min(model.long_run_variance * df / n, covariances[0])
-        model = yule_walker(len(model.terms), covariances + taken)
-    return model
+@compiled
+def spectrum(noise: Any, echoes: Any) -> Floats:
+    """The noise's power at each frequency f, which is given as ``exp(1j * f)``."""
+    a, b, c, d = noise_move(noise, 1.0)
+    powers = np.empty(len(echoes))
+    for k, z in enumerate(echoes):
+        # The correlations, weighted by powers of z, are a geometric series of matrices.
+        top, bottom = 1 - d * z, 1 - (a + d) * z + (a * d - b * c) * z * z
+        one_side = (top * bottom.conjugate()).real / (bottom.real**2 + bottom.imag**2)
+        powers[k] = noise.white + (1 - noise.white) * max(2 * one_side - 1, 0.0)
+    return powers

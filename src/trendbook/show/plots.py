@@ -1,5 +1,6 @@
 """Pictures of results. Nothing else in the package draws with matplotlib."""
 
+from dataclasses import replace
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
@@ -7,13 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from trendbook.inputs.arrays import Floats
 from trendbook.inputs.series import Rows, check_series
-from trendbook.solvers.solutions import Smooth, Solution, Steps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-DATA_GREY = "0.74"
+FAINT_GREY, DATA_GREY, DARK_GREY = "0.86", "0.74", "0.55"
 MOST_DOTS = 150
 MOST_MARKED_KNOTS = 100
 MOST_DRAWN_POINTS = 20_000
@@ -47,23 +48,79 @@ def plot_series(y: ArrayLike, ax: "Axes | None" = None, *, x: ArrayLike | None =
 
 
 def plot_trend(
-    rows: Rows, solution: Solution, ax: "Axes | None", band: pd.DataFrame | None = None
+    rows: Rows,
+    trend: Floats,
+    ax: "Axes | None",
+    *,
+    adjusted: tuple[str, Floats] | None = None,
+    band: pd.DataFrame | None = None,
+    knots: pd.DataFrame | None = None,
+    stepped: bool = False,
 ) -> "Axes":
+    """Values are by row. ``adjusted`` is the data less a season or covariates, with its label.
+
+    ``knots`` has each knot's time (``at``) and ``value``, and may have intervals too.
+    """
     ax = _plot_rows(rows, ax)
-    trend = solution.trend
-    shown = outline(rows, trend[rows.point_of_row])
+    if adjusted is not None:
+        ax.lines[-1].set_color(FAINT_GREY)
+        _plot_rows(replace(rows, values=adjusted[1]), ax)
+        ax.lines[-1].set(color=DARK_GREY, label=adjusted[0])
+    style = "steps-post" if stepped and rows.points.complete else "default"
+    colour = _plot_estimate(rows, trend, band, ax, label="Trend", drawstyle=style)
+    if knots is not None and 0 < len(knots) <= MOST_MARKED_KNOTS:
+        _mark_knots(knots, ax, colour)
+    ax.legend(loc="best" if len(trend) < MOST_DRAWN_POINTS / 2 else "upper left")
+    return ax
+
+
+def plot_slope(rows: Rows, slope: pd.DataFrame, unit: str, ax: "Axes | None") -> "Axes":
+    ax = _axes(ax)
+    ax.axhline(0, color=DARK_GREY, linewidth=0.8, linestyle="-")
+    _plot_estimate(rows, slope["estimate"].to_numpy(), slope, ax, label="Slope")
+    _label_axes(rows, ax)
+    ax.set_ylabel(f"{ax.get_ylabel()}: change per {unit}" if rows.name else f"Change per {unit}")
+    ax.legend(loc="best" if len(slope) < MOST_DRAWN_POINTS / 2 else "upper left")
+    return ax
+
+
+def _plot_estimate(
+    rows: Rows, values: Floats, band: pd.DataFrame | None, ax: "Axes", **style: Any
+) -> Any:
+    """Draw a curve and any band, and return their colour."""
+    shown = outline(rows, values)
     times = drawable(rows.times[shown])
-    style = "steps-post" if isinstance(solution, Steps) and rows.points.complete else "default"
-    (line,) = ax.plot(times, trend[rows.point_of_row][shown], label="Trend", drawstyle=style)
+    (line,) = ax.plot(times, values[shown], **style)
     if band is not None:
-        lower, upper = band.to_numpy()[shown].T
+        lower, upper = band[["lower", "upper"]].to_numpy()[shown].T
         shade: dict[str, Any] = {"color": line.get_color(), "alpha": 0.3, "linewidth": 0}
         ax.fill_between(times, lower, upper, label="Band", zorder=1.5, **shade)
-    if not isinstance(solution, Smooth) and 0 < len(solution.knots) <= MOST_MARKED_KNOTS:
-        at, mark = drawable(rows.times_of(solution.knots)), line.get_color()
-        ax.plot(at, trend[solution.knots], "o", color=mark, markerfacecolor="white", label="Knots")
-    ax.legend(loc="best" if len(shown) < MOST_DRAWN_POINTS / 2 else "upper left")
-    return ax
+    return line.get_color()
+
+
+def _mark_knots(knots: pd.DataFrame, ax: "Axes", colour: Any) -> None:
+    at, intervals = drawable(pd.Index(knots["at"])), "earliest" in knots
+    label = "Change-points" if intervals else "Knots"
+    ax.plot(at, knots["value"], "o", color=colour, markerfacecolor="white", label=label, zorder=3)
+    if intervals:
+        spans = zip(
+            *(drawable(pd.Index(knots[end])) for end in ("earliest", "latest")), strict=True
+        )
+        for number, span in enumerate(spans):
+            ax.axvspan(
+                *span, color="C1", alpha=0.25, zorder=0.5, label="95% for the date" * (number == 0)
+            )
+    if "bottom" in knots:
+        ax.vlines(
+            at,
+            knots["bottom"],
+            knots["top"],
+            "C1",
+            "solid",
+            "95% for the size",
+            linewidth=3,
+            zorder=2.5,
+        )
 
 
 def plot_errors(
@@ -142,13 +199,17 @@ def _plot_rows(rows: Rows, ax: "Axes | None") -> "Axes":
     dotted = (gaps[:-2] & gaps[2:]) | (len(shown) <= MOST_DOTS)
     style: dict[str, Any] = {"color": DATA_GREY, "linestyle": "-", "linewidth": 0.7, "zorder": 1}
     ax.plot(times, values, marker="." * int(dotted.any()), markevery=dotted, label="Data", **style)
-    if isinstance(times, pd.DatetimeIndex):
+    _label_axes(rows, ax)
+    return ax
+
+
+def _label_axes(rows: Rows, ax: "Axes") -> None:
+    if isinstance(times := drawable(rows.times[:1]), pd.DatetimeIndex):
         locator, formatter = _date_ticker(most=8, zone=times.tz)
         ax.xaxis.set(major_locator=locator, major_formatter=formatter)
     # Dollar signs in a name are not a formula.
     time, value = (label.replace("$", r"\$") for label in axis_labels(rows))
     ax.set(xlabel=time, ylabel=value)
-    return ax
 
 
 def _date_ticker(most: int, zone: Any = None) -> tuple[Any, Any]:

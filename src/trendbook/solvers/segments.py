@@ -1,7 +1,4 @@
-"""Least-squares steps: which candidate jumps to keep, and where exactly they are.
-
-No level may last fewer than ``shortest`` values.
-"""
+"""Least-squares steps: which candidate jumps to keep, and where exactly they are."""
 
 import numpy as np
 
@@ -13,7 +10,7 @@ MOST_MERGED = 100
 
 
 @compiled
-def keep_jumps(means: Floats, masses: Floats, price: float, shortest: int) -> Integers:
+def keep_jumps(means: Floats, masses: Floats, price: float) -> Integers:
     """The runs that start a level, in the merging with least squared error plus price per level."""
     count = len(means)
     least, first_run = np.zeros(count + 1), np.zeros(count + 1, np.int64)
@@ -23,8 +20,7 @@ def keep_jumps(means: Floats, masses: Floats, price: float, shortest: int) -> In
             share = masses[start] / (mass + masses[start])
             error += mass * share * (means[start] - mean) ** 2
             mean, mass = mean + share * (means[start] - mean), mass + masses[start]
-            long_enough = mass >= shortest or stop - start == count
-            if long_enough and least[start] + error + price <= least[stop]:
+            if least[start] + error + price <= least[stop]:
                 least[stop], first_run[stop] = least[start] + error + price, start
     kept, stop = np.empty(count, np.int64), count
     while stop > 0:
@@ -34,7 +30,7 @@ def keep_jumps(means: Floats, masses: Floats, price: float, shortest: int) -> In
 
 
 @compiled
-def move_jumps(y: Floats, weights: Floats, starts: Integers, shortest: int) -> None:
+def move_jumps(y: Floats, weights: Floats, starts: Integers) -> None:
     """Move each jump in turn to the place between its neighbours that fits best."""
     for k in range(1, len(starts)):
         start, stop = starts[k - 1], starts[k + 1] if k + 1 < len(starts) else len(y)
@@ -46,5 +42,5 @@ def move_jumps(y: Floats, weights: Floats, starts: Integers, shortest: int) -> N
         for i in range(start, stop - 1):
             left_total, left_mass = left_total + weights[i] * (y[i] - mean), left_mass + weights[i]
             saving = left_total**2 / (left_mass * (mass - left_mass))
-            if saving > best and shortest <= left_mass <= mass - shortest:
+            if saving > best:
                 best, starts[k] = saving, i + 1

@@ -128,5 +128,19 @@ class Steps:
         return float(len(self.starts))
 
 
+@dataclass
+class Broken:
+    """Change-points on a background. Its knots are numbered among all the points."""
+
+    points: Points
+    trend: Floats
+    knots: Integers
+    sizes: Floats
+    sloped: bool
+
+    def at(self, t: Floats) -> Floats:
+        return follow_line(t, self.points.t, self.trend, straight_on=self.sloped)
+
+
 # Each gives its values ``at`` ascending times in steps, or ``at_points`` by their positions.
 Solution = Smooth | Kinks | Steps

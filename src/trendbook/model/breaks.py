@@ -1,0 +1,108 @@
+"""The search for change-points.
+
+A set of dates is scored by the model's evidence, less a price for each. So a break must beat
+whatever else the model could make of the data: a slope, a smooth trend, or noise with a memory.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from trendbook.inputs.arrays import Integers
+from trendbook.model import rules
+from trendbook.model.candidates import AR1, EVERY_NOISE
+from trendbook.model.kalman import JUMP
+from trendbook.model.profiles import profile, with_breaks
+from trendbook.model.record import Record
+from trendbook.model.weighing import Weighed, weigh
+
+# These set how thorough the search is.
+MOST_TURNS = 12  # in which the breaks are lifted out and put back
+MOST_SWEEPS = 8
+PATIENCE = 5  # a set is followed up while it is within this many prices of the best
+
+
+@dataclass(frozen=True)
+class Trial:
+    dates: Integers
+    weighed: Weighed
+    score: float  # twice the log evidence, less the prices
+
+
+class Search:
+    def __init__(self, record: Record, kind: int) -> None:
+        self.record, self.kind = record, kind
+        self.shapes = ("flat", "line", "curve") if kind == JUMP else ("line",)
+        self.price = 2 * math.log(record.n) + rules.BREAK_PRICE
+
+    def run(self, starts: Iterable[Integers]) -> Trial:
+        """Search with the simplest noise, and then make sure of the result under every kind."""
+        best = self._climb([np.empty(0, np.int64), *starts], (AR1,))
+        return self._climb([best.dates], EVERY_NOISE) if len(best.dates) else best
+
+    def _climb(self, starts: list[Integers], noises: tuple[int, ...]) -> Trial:
+        tried: dict[bytes, Trial] = {}
+
+        def untried(sets: Iterable[Integers]) -> Iterator[Trial]:
+            for dates in sets:
+                if dates.tobytes() not in tried and len(dates) <= self.record.n / 2:
+                    tried[dates.tobytes()] = self.judge(dates, noises)
+                    yield tried[dates.tobytes()]
+
+        waiting = list(untried(starts))
+        best = waiting[0]
+        while waiting:
+            waiting.sort(key=lambda trial: trial.score)
+            trial = waiting.pop()
+            best = max(best, trial, key=lambda trial: trial.score)
+            if trial.score < best.score - PATIENCE * self.price:
+                break
+            for neighbour in untried(self._neighbours(trial)):
+                if neighbour.score > trial.score:
+                    waiting.append(neighbour)
+                    break
+        return best
+
+    def judge(self, dates: Integers, noises: tuple[int, ...] = (AR1,)) -> Trial:
+        weighed = weigh(with_breaks(self.record, self.kind, dates), self.shapes, noises, rough=True)
+        return Trial(dates, weighed, 2 * weighed.evidence - self.price * len(dates))
+
+    def _neighbours(self, trial: Trial) -> Iterator[Integers]:
+        """The best set while the noise stays as it is; then those that might win if it changed."""
+        dates, candidate = trial.dates, trial.weighed.typical
+        for _ in range(MOST_SWEEPS):
+            before, held = dates, {}
+            for lifted in take_turns(before, candidate):
+                standing = np.setdiff1d(dates, lifted)
+                held |= self._offers(standing, candidate, np.searchsorted(standing, lifted))
+                dates = np.union1d(standing, self._worth_it(held))
+            offers = self._offers(dates, candidate, np.arange(len(dates) + 1))
+            settled = len(dates) == len(before) and not self._worth_it(offers).size
+            dates = np.union1d(dates, self._worth_it(offers))
+            if settled:
+                break
+        yield dates
+        weakest = min(self._worth_it(held), key=held.__getitem__, default=None)
+        if weakest is not None and held[weakest] < PATIENCE * self.price:
+            yield dates[dates != weakest]
+        strongest = max(offers, key=offers.__getitem__)
+        if offers[strongest] > self.price / 2:
+            yield np.union1d(dates, [strongest])
+
+    def _offers(self, standing: Integers, candidate: Any, stretches: Integers) -> dict[int, float]:
+        """The best date in each of these stretches, with its gain."""
+        found = profile(self.record, self.kind, standing, candidate)
+        return dict(map(found.best, np.unique(stretches)))
+
+    def _worth_it(self, offers: dict[int, float]) -> Integers:
+        return np.array([date for date, gain in offers.items() if gain > self.price], np.int64)
+
+
+def take_turns(dates: Integers, candidate: Any) -> list[Integers]:
+    """Groups of breaks so far apart that each group can be lifted out and refitted in one pass."""
+    # On a flat background, a single jump shields its two sides from each other.
+    turns = min(len(dates), MOST_TURNS if candidate["tilt"] else 2)
+    return [dates[turn::turns] for turn in range(turns)]

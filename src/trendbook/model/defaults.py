@@ -1,0 +1,45 @@
+"""What each of the four fits takes from the model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from trendbook.inputs.arrays import Floats
+from trendbook.inputs.points import Points
+from trendbook.inputs.problem import Problem
+from trendbook.model.choosing import nearest_lam
+from trendbook.model.detection import detect
+from trendbook.model.smooth import Model, fit_model
+from trendbook.solvers.path import FREE_COLUMNS
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The model's view of a series, worked out when it is first needed."""
+
+    problem: Problem
+    basis: str
+    penalty: str
+
+    @cached_property
+    def jumps(self) -> Floats | None:
+        """The step LASSO expects jumps, which would pass for slow noise if they were left in."""
+        if (self.basis, self.penalty) != ("step", "lasso"):
+            return None
+        problem = self.problem
+        return detect(problem.rows.points, "step", problem.cycles, problem.at_points).changes
+
+    @cached_property
+    def model(self) -> Model:
+        points, order = self.problem.rows.points, FREE_COLUMNS[self.basis]
+        if self.jumps is not None:
+            points, order = points.less(self.jumps), FREE_COLUMNS["relu"]
+        return fit_model(points, order, self.problem.cycles, self.problem.at_points)
+
+    def best_lam(self, points: Points) -> float:
+        """For these points, which are the series less its season and covariates."""
+        if self.jumps is not None:
+            return nearest_lam(points, self.model.trend + self.jumps, self.basis, self.penalty)
+        # Weights add up and time stays in steps, so lam means the same for pooled points.
+        record = self.model.posterior.record
+        pooled = Points(record.pooled(points.y), record.points.weights, record.points.uneven_t)
+        return nearest_lam(pooled, self.model.posterior.mean, self.basis, self.penalty)

@@ -1,0 +1,160 @@
+"""Change-points from start to finish: first guesses, the search, and how well each is known."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from trendbook.inputs.arrays import Floats, Integers
+from trendbook.inputs.points import Points
+from trendbook.model.bands import critical_value
+from trendbook.model.breaks import Search, Trial, take_turns
+from trendbook.model.choosing import nearest_lam
+from trendbook.model.kalman import BEND, FREE, JUMP
+from trendbook.model.loudness import with_loudness
+from trendbook.model.noise import spectrum
+from trendbook.model.outliers import short_run_sd, usual_slope, wild_excess
+from trendbook.model.profiles import Profile, profile, with_breaks
+from trendbook.model.record import Record
+from trendbook.model.regression import regress, whiten
+from trendbook.model.seasons import Beside, Regressors, choose_regressors
+from trendbook.model.smooth import fit_model
+from trendbook.model.smoothing import find_gains
+from trendbook.solvers.path import remove_free_part, solve_path
+from trendbook.solvers.segments import keep_jumps, move_jumps
+from trendbook.solvers.solutions import Broken
+from trendbook.solvers.step_lasso import step_lasso
+
+LEVEL = 0.95
+# How far below the best a date's deviance may be, for that level (Siegmund, 1988). It is 7.35.
+DATE_DEVIANCE = -2 * math.log(1 - math.sqrt(LEVEL))
+
+
+@dataclass(frozen=True)
+class Detection:
+    """Dates are numbered among the series' points."""
+
+    dates: Integers  # rows for the best date, the earliest and the latest
+    sizes: Floats  # rows for the best size, the lower end and the upper end
+    changes: Floats  # the sum of the jumps or bends, at each point
+    rest: Points  # the series less those, the season, the covariates and any wild excess
+    shape: str
+    beside: Beside
+    long_run_sd: float
+
+    def solution(self) -> Broken:
+        """The changes, on their background."""
+        if self.shape == "curve":
+            background = fit_model(self.rest, 2, {}, {}).trend
+        else:
+            observed, basis = self.rest.observed, "step" if self.shape == "flat" else "relu"
+            residuals, slope = remove_free_part(observed, basis)
+            background = observed.y[0] - residuals[0] + slope * (self.rest.t - observed.t[0])
+        trend = background + self.changes
+        return Broken(self.rest, trend, self.dates[0], self.sizes[0], self.shape != "flat")
+
+
+def detect(
+    points: Points, basis: str, cycles: dict[float, str], covariates: dict[Any, Floats]
+) -> Detection:
+    kind = JUMP if basis == "step" else BEND
+    regressors = choose_regressors(points, cycles, covariates)
+    excess = wild_excess(points.less(sum(regressors.parts(regressors.first_guess))))
+    if excess.any():
+        points = points.less(excess)
+        regressors = choose_regressors(points, cycles, covariates)
+    del excess
+
+    record = regressors.record(points, 2, in_blocks=False, take_out_line=kind == BEND)
+    best = _search(record, kind, regressors)
+    louder = with_loudness(with_breaks(record, kind, best.dates), best.weighed.typical)
+    if louder is not None:
+        record = record.with_track(sizes=louder.track.sizes)
+        best = _search(record, kind, regressors)
+    return _measure(points, record, kind, best, regressors)
+
+
+def _search(record: Record, kind: int, regressors: Regressors) -> Trial:
+    """The LASSO proposes. From no breaks at all, many jumps would pass for slow noise."""
+    seen, search = record.points.positions, Search(record, kind)
+    y = (
+        record.y
+        - record.columns[:, :-1] @ regressors.first_guess[regressors.known :] / record.scale
+    )
+    observed = Points(y[seen], record.track.sizes[seen] ** -2.0, record.points.t[seen])
+    if len(seen) < 3:
+        return search.judge(seen[:0])
+    if kind == BEND:
+        lam = nearest_lam(observed, fit_model(observed, 2, {}, {}).trend, "relu", "lasso")
+        return search.run([seen[next(solve_path(observed, [lam], "relu", "lasso")).knots]])
+    tilts = (0.0, usual_slope(observed))
+    return search.run(
+        [seen[_plain_jumps(observed.less(tilt * observed.t), search.price)] for tilt in tilts]
+    )
+
+
+def _plain_jumps(observed: Points, price: float) -> Integers:
+    """Those of the step LASSO's many jumps that would be worth their price in independent noise."""
+    y, weights = observed.y, observed.weights
+    sd = max(short_run_sd(y, weights), 1 / FREE)
+    starts = step_lasso(y, weights, 2 * sd)[0]  # a pull of one SD makes a jump, so none is missed
+    for _ in range(2):  # a jump in its best place may make its neighbour needless
+        masses = np.add.reduceat(weights, starts)
+        means = np.add.reduceat(weights * y, starts) / masses
+        starts = starts[keep_jumps(means, masses, price * sd**2)]
+        move_jumps(y, weights, starts)
+    return starts[1:]
+
+
+def _measure(
+    points: Points, record: Record, kind: int, best: Trial, regressors: Regressors
+) -> Detection:
+    candidate, rows = best.weighed.typical, []
+    critical = critical_value(LEVEL, candidate["noise_df"])
+    for lifted in take_turns(best.dates, candidate):
+        found = profile(record, kind, np.setdiff1d(best.dates, lifted), candidate)
+        rows += [_intervals(found, date, critical) for date in lifted]
+    table = np.array(sorted(rows)).reshape(-1, 6).T
+    dates, sizes = table[:3].astype(np.int64), table[3:] * record.scale
+    if record.starts is not None:  # a visit is dated by its first reading
+        dates = np.append(points.positions[0], record.starts[1:])[dates]
+
+    changes = np.zeros(len(points.y))
+    if kind == JUMP:
+        changes[dates[0]] = sizes[0]
+        observed = np.cumsum(changes)[points.positions]
+        changes = observed if points.complete else np.interp(points.t, points.observed.t, observed)
+    else:
+        sizes /= record.unit
+        changes[dates[0] + 1] = sizes[0]
+        changes = np.cumsum(np.cumsum(changes) * np.append(0, points.spacing))
+
+    estimates = errors = np.empty(0)
+    if len(record.offsets):
+        track = with_breaks(record, kind, best.dates).track
+        gains = find_gains(track, candidate, (FREE, candidate["tilt"]), keep_rows=False)
+        estimates, root = regress(whiten(gains, record.columns.T))
+        errors = np.sqrt(candidate["variance"] * (root**2).sum(axis=1))
+    beside = regressors.beside(
+        record.scale * estimates, record.scale * errors, candidate["noise_df"]
+    )
+
+    # A curve with less than one wiggle cannot be told from a line.
+    shape = "curve" if candidate["wiggles"] > 1 else "line" if candidate["tilt"] else "flat"
+    power = candidate["variance"] * spectrum(candidate, np.ones(1, complex))[0]
+    sd = record.scale * math.sqrt(power * np.median(record.points.observed.weights))
+    return Detection(dates, sizes, changes, points.less(changes + beside.total), shape, beside, sd)
+
+
+def _intervals(found: Profile, date: int, critical: float) -> tuple[float, ...]:
+    """Profile-likelihood intervals, so that doubt about the date widens that about the size."""
+    stretch = found.stretch(int(np.searchsorted(found.dates, date)))
+    savings = np.minimum(found.savings[stretch], found.savings[date])
+    near = stretch.start + np.flatnonzero(savings >= found.savings[date] - DATE_DEVIANCE)
+    near = np.union1d(near[np.isfinite(found.stiffness[near])], date)
+    room = critical**2 - np.maximum(found.savings[date] - found.savings[near], 0)
+    sizes = found.pull[near] / found.stiffness[near]
+    reach = np.sqrt(np.maximum(room, 0) * found.variance / found.stiffness[near])
+    lower, upper = (sizes - reach)[room >= 0].min(), (sizes + reach)[room >= 0].max()
+    return date, near[0], near[-1], found.pull[date] / found.stiffness[date], lower, upper

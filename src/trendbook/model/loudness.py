@@ -1,0 +1,45 @@
+"""Noise that is louder in some stretches than in others."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from trendbook.inputs.points import Points
+from trendbook.model import rules
+from trendbook.model.candidates import CANDIDATE, most_wiggles, set_roughness
+from trendbook.model.kalman import FREE
+from trendbook.model.likelihood import LANES, log_likelihoods
+from trendbook.model.record import Record, make_record
+from trendbook.model.regression import regress, whiten
+from trendbook.model.smoothing import find_gains
+from trendbook.solvers.solutions import Smooth
+
+
+def with_loudness(record: Record, candidate: Any) -> Record | None:
+    """The record with the noise's size in each stretch, or None if one size does as well."""
+    gains = find_gains(record.track, candidate, (FREE, candidate["tilt"]), keep_rows=False)
+    whitened = whiten(gains, record.columns.T)
+    squares = (whitened[-1] - regress(whitened)[0] @ whitened[:-1]) ** 2
+    # The first value, and the first after a break, could have been anything: it is no surprise.
+    counted = (gains.precisions > FREE**-0.5).astype(float)
+    del gains, whitened
+    if counted.sum() < rules.FEWEST_POINTS or not (counted * squares).any():
+        return None
+
+    # The cube root of a squared normal is close to normal (Wilson and Hilferty, 1931), so the model
+    # can judge its trend: here one with independent noise, on the step basis.
+    roots = make_record(Points(np.cbrt(squares), counted, record.points.uneven_t), order=1)
+    trends = np.zeros(LANES, CANDIDATE)
+    trends["memory"] = trends["white"] = 1
+    trends["wiggles"][1:] = np.geomspace(rules.FEWEST_WIGGLES, most_wiggles(roots.n), LANES - 1)
+    set_roughness(trends, roots.n, 1)
+    scores = log_likelihoods(roots.track, roots.columns, trends)
+    if 2 * (scores.max() - scores[0]) <= math.log(roots.n):  # BIC, for one more parameter
+        return None
+
+    weight = np.median(roots.points.observed.weights)
+    lam = weight * roots.unit / trends["roughness"][scores.argmax()]
+    variances = Smooth(Points(squares, counted, record.points.uneven_t), lam, "step").trend
+    sizes = np.sqrt(np.maximum(variances, 0) / np.average(squares, weights=counted))
+    return record.with_track(sizes=record.track.sizes * np.maximum(sizes, rules.QUIETEST))

@@ -1,0 +1,176 @@
+"""What the data say about the trend, averaged over the candidates."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from trendbook.inputs.arrays import Floats
+from trendbook.model import smoothing
+from trendbook.model.candidates import set_roughness
+from trendbook.model.record import Record
+from trendbook.model.regression import regress, whiten
+
+MEMBERS = 16  # candidates that stand for all
+
+
+class Member:
+    """The posterior under one candidate, in the record's units.
+
+    The trend is a random curve that starts from zero, plus a free level and slope, which are
+    estimated as regressors. That keeps more digits of its variance than a FREE start would.
+    """
+
+    def __init__(self, record: Record, candidate: Any) -> None:
+        self.record, self.candidate = record, candidate
+        self.gains = smoothing.find_gains(record.track, candidate, (0.0, 0.0), keep_rows=True)
+        time = np.cumsum(record.track.spacing[:-1])
+        self.free = np.array([np.ones(len(time)), time / time[-1]][: record.track.order])
+        self.design = np.vstack([self.free, record.columns.T[:-1]])
+        self.coefficients, self.root = regress(whiten(self.gains, [*self.design, record.y]))
+        self.estimates = self.coefficients[len(self.free) :]
+
+    @cached_property
+    def mean(self) -> Floats:
+        curve = smoothing.smooth(self.gains, self.record.y - self.coefficients @ self.design)
+        return (
+            curve
+            + self.coefficients[: len(self.free)] @ self.free
+            - self.estimates @ self.record.offsets
+        )
+
+    @cached_property
+    def doubts(self) -> Floats:
+        """How the trend moves with each independent unit of error in the coefficients."""
+        moves = -np.array([smoothing.smooth(self.gains, column) for column in self.design])
+        moves[: len(self.free)] += self.free
+        moves[len(self.free) :] -= self.record.offsets[:, None]
+        return self.root.T @ moves
+
+    def curve_variances(self) -> list[Floats]:
+        """Of the random curve: its level, its slope and, at order 2, each change of its slope."""
+        gains, track, roughness = self.gains, self.record.track, self.candidate["roughness"]
+        order, spacing = track.order, track.spacing[1:-1]
+        found = [
+            gains.rows[k, : len(spacing) + 1 - k, k]
+            - smoothing.stiffnesses(gains, gains.rows[k])[: len(spacing) + 1 - k]
+            for k in range(order)
+        ]
+        stiffness = smoothing.stiffnesses(gains, np.eye(4)[order - 1 : order].copy())[1:]
+        if order == 1:
+            return [*found, roughness * (1 - roughness * spacing * stiffness) / spacing]
+        steps = roughness * (spacing[:-1] + spacing[1:]) / 2
+        return [*found, steps * (1 - steps * stiffness[:-1])]
+
+    def draw(self, rng: np.random.Generator) -> Floats:
+        """The smoother's error on a simulated series is one of ours (Durbin and Koopman, 2002)."""
+        shocks = rng.standard_normal((len(self.mean), 4))
+        curve, values = smoothing.simulate(self.gains, self.candidate["roughness"], shocks)
+        error = curve - smoothing.smooth(self.gains, values)
+        error += rng.standard_normal(len(self.doubts)) @ self.doubts
+        df = self.candidate["noise_df"]
+        return self.mean + np.sqrt(self.candidate["variance"] * df / rng.chisquare(df)) * error
+
+
+class Posterior:
+    """A mixture of members, at the record's points and in the caller's units."""
+
+    def __init__(self, record: Record, candidates: Any) -> None:
+        self.record, self.candidates = record, candidates
+        self.noise_df = float(candidates["noise_df"].min())
+
+    def at_least_as_rough_as(self, df: float) -> "Posterior":
+        """The same noise, around a trend with no fewer degrees of freedom than this."""
+        candidates, order = self.candidates.copy(), self.record.track.order
+        candidates["wiggles"] = np.maximum(candidates["wiggles"], df - order / 2)
+        set_roughness(candidates, self.record.n, order)
+        return Posterior(self.record, candidates)
+
+    def _members(self) -> Iterator[Member]:
+        """One at a time, since each takes many times the memory of the series."""
+        return (Member(self.record, candidate) for candidate in self.candidates)
+
+    @cached_property
+    def _summary(self) -> tuple[Floats, Floats, Floats]:
+        found = [
+            (
+                m.mean,
+                m.estimates,
+                m.candidate["variance"] * (m.root[len(m.free) :] ** 2).sum(axis=1),
+            )
+            for m in self._members()
+        ]
+        means, estimates, variances = (np.array(part) for part in zip(*found, strict=True))
+        return (
+            means.mean(axis=0),
+            estimates.mean(axis=0),
+            variances.mean(axis=0) + estimates.var(axis=0),
+        )
+
+    @property
+    def mean(self) -> Floats:
+        return self.record.baseline + self.record.scale * self._summary[0]
+
+    @property
+    def estimates(self) -> Floats:
+        """The regressors' coefficients."""
+        return self.record.scale * self._summary[1]
+
+    @property
+    def standard_errors(self) -> Floats:
+        return self.record.scale * np.sqrt(self._summary[2])
+
+    @cached_property
+    def sds(self) -> list[Floats]:
+        """Of the level, of the slope to the next point, and at order 2 of each change of slope."""
+        record, totals = self.record, [0.0] * (self.record.track.order + 1)
+        for member in self._members():
+            variance = member.candidate["variance"]
+            errors = np.vstack([np.sqrt(variance) * member.doubts, member.mean - self._summary[0]])
+            for k, own in enumerate(member.curve_variances()):
+                totals[k] += variance * np.maximum(own, 0) + np.einsum("ij,ij->j", errors, errors)
+                errors = np.diff(errors) / (record.track.spacing[1:-1] if k == 0 else 1)
+        units = record.scale, record.scale / record.unit, record.scale / record.unit
+        return [
+            unit * np.sqrt(total / len(self.candidates))
+            for total, unit in zip(totals, units, strict=False)
+        ]
+
+    def change(self, start: float, end: float) -> tuple[float, float]:
+        """The mean and SD of the trend's rise between two times, in steps."""
+        record, t = self.record, self.record.points.t
+        amounts = np.zeros(len(t))
+        for time, sign in ((start, -1), (end, 1)):
+            left = int(np.clip(np.searchsorted(t, time) - 1, 0, len(t) - 2))
+            share = (time - t[left]) / (t[left + 1] - t[left])
+            share = share if record.track.order == 2 else np.clip(share, 0, 1)
+            amounts[left : left + 2] += sign * np.array([1 - share, share])
+        # Past either end the trend goes on wandering, and no data hold it.
+        wander = 0.0
+        for beyond in (np.array([start, end]) - t[-1], t[0] - np.array([start, end])):
+            near, far = np.sort(np.maximum(beyond, 0)) / record.unit
+            wander += (
+                far - near if record.track.order == 1 else (far - near) ** 2 * (far + 2 * near) / 3
+            )
+        variances = [
+            member.candidate["variance"]
+            * (
+                smoothing.variance_of_sum(member.gains, amounts)
+                + np.sum((member.doubts @ amounts) ** 2)
+                + member.candidate["roughness"] * wander
+            )
+            + ((member.mean - self._summary[0]) @ amounts) ** 2
+            for member in self._members()
+        ]
+        return float(self.mean @ amounts), record.scale * float(np.sqrt(max(np.mean(variances), 0)))
+
+    def draws(self, count: int, seed: int) -> Iterator[tuple[int, Floats]]:
+        """Numbered plausible trends. A draw depends on its number and the seed, but not on count."""
+        record, members = self.record, len(self.candidates)
+        turns = np.random.default_rng(seed).permutation(members)
+        for turn, member in zip(turns, self._members(), strict=True):
+            rng = np.random.default_rng([seed, turn])
+            for number in range(turn, count, members):
+                trend = record.baseline + record.scale * member.draw(rng)
+                yield number, record.at_source(trend, straight_on=record.track.order == 2)

@@ -1,0 +1,71 @@
+"""The whole model of a smooth trend, a season, covariates and noise, fitted to a series."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from trendbook.inputs.arrays import Floats
+from trendbook.inputs.points import Points
+from trendbook.model import rules
+from trendbook.model.loudness import with_loudness
+from trendbook.model.noise import correlation
+from trendbook.model.posterior import MEMBERS, Posterior
+from trendbook.model.seasons import Beside, Regressors, choose_regressors
+from trendbook.model.weighing import weigh
+
+
+@dataclass(frozen=True)
+class Model:
+    posterior: Posterior
+    regressors: Regressors
+    loudness: float  # how many times as loud the noise is at its loudest as at its quietest
+
+    @property
+    def trend(self) -> Floats:
+        """The posterior mean at each of the series' points."""
+        record = self.posterior.record
+        return record.at_source(self.posterior.mean, straight_on=record.track.order == 2)
+
+    @cached_property
+    def beside(self) -> Beside:
+        posterior = self.posterior
+        return self.regressors.beside(
+            posterior.estimates, posterior.standard_errors, posterior.noise_df
+        )
+
+    @cached_property
+    def memory(self) -> float:
+        """The time, in steps, in which the noise's correlation first falls too low to matter."""
+        record, candidates = self.posterior.record, self.posterior.candidates
+        lags = np.unique(np.rint(np.geomspace(1, record.n, 200)))
+        left = np.mean([correlation(candidate, lags) for candidate in candidates], axis=0)
+        return record.unit * float(lags[np.append(left[:-1] <= rules.FORGOTTEN, True).argmax()])
+
+    @property
+    def period(self) -> float | None:
+        """In steps, if the noise swings: that is, if it is still remembered half a period later."""
+        candidates = self.posterior.candidates
+        swinging = candidates["frequency"] * candidates["memory"] > np.pi
+        if swinging.mean() <= 1 / 2:
+            return None
+        return self.posterior.record.unit * 2 * np.pi / np.median(candidates["frequency"][swinging])
+
+
+def fit_model(
+    points: Points, order: int, cycles: dict[float, str], covariates: dict[Any, Floats]
+) -> Model:
+    if len(points.positions) < 3:
+        raise ValueError(
+            f"Telling trend from noise needs at least 3 observed points, and y has "
+            f"{len(points.positions)}. Give lam, and no season or covariates."
+        )
+    regressors = choose_regressors(points, cycles, covariates)
+    record, loudness = regressors.record(points, order), 1.0
+    weighed = weigh(record)
+    if (louder := with_loudness(record, weighed.typical)) is not None:
+        seen = record.points.positions
+        factors = louder.track.sizes[seen] / record.track.sizes[seen]
+        record, weighed, loudness = louder, weigh(louder), float(factors.max() / factors.min())
+    return Model(Posterior(record, weighed.sample(MEMBERS)), regressors, loudness)
