@@ -7,6 +7,7 @@ whatever else the model could make of the data: a slope, a smooth trend, or nois
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -36,39 +37,43 @@ class Search:
     def __init__(self, record: Record, kind: int) -> None:
         self.record, self.kind = record, kind
         self.shapes = ("flat", "line", "curve") if kind == JUMP else ("line",)
-        self.price = 2 * math.log(record.n) + rules.BREAK_PRICE
+        # BIC charges for precision: 1 / n for a jump's date, but only 1 / sqrt(n) for a bend's.
+        self.price = (2 if kind == JUMP else 1) * math.log(record.n) + rules.BREAK_PRICE
 
-    def run(self, starts: Iterable[Integers]) -> Trial:
+    def run(self, start: Integers) -> Trial:
         """Search with the simplest noise, and then make sure of the result under every kind."""
-        best = self._climb([np.empty(0, np.int64), *starts], (AR1,))
-        return self._climb([best.dates], EVERY_NOISE) if len(best.dates) else best
+        best = self._climb([self._spaced(start), start[:0]], (AR1,))
+        return self._climb([best.dates], EVERY_NOISE)
+
+    def _spaced(self, dates: Integers) -> Integers:
+        """Without those that come too soon after another, or too near an end."""
+        ranks, n = np.searchsorted(self.record.points.positions, dates), self.record.n
+        return dates[np.minimum(np.diff(ranks, prepend=0), n - ranks) >= rules.SHORTEST_LEVEL]
 
     def _climb(self, starts: list[Integers], noises: tuple[int, ...]) -> Trial:
         tried: dict[bytes, Trial] = {}
 
+        def bar() -> float:
+            best = max((trial.score for trial in tried.values()), default=-math.inf)
+            return best - PATIENCE * self.price
+
         def untried(sets: Iterable[Integers]) -> Iterator[Trial]:
             for dates in sets:
-                if dates.tobytes() not in tried and len(dates) <= self.record.n / 2:
-                    tried[dates.tobytes()] = self.judge(dates, noises)
+                if dates.tobytes() not in tried:
+                    tried[dates.tobytes()] = self._judge(dates, noises, bar())
                     yield tried[dates.tobytes()]
 
-        waiting = list(untried(starts))
-        best = waiting[0]
+        waiting = sorted(untried(starts), key=lambda trial: trial.score)
         while waiting:
-            waiting.sort(key=lambda trial: trial.score)
-            trial = waiting.pop()
-            best = max(best, trial, key=lambda trial: trial.score)
-            if trial.score < best.score - PATIENCE * self.price:
-                break
-            for neighbour in untried(self._neighbours(trial)):
-                if neighbour.score > trial.score:
-                    waiting.append(neighbour)
-                    break
-        return best
+            if (trial := waiting.pop()).score >= bar():
+                better = (new for new in untried(self._neighbours(trial)) if new.score > trial.score)
+                waiting += islice(better, 1)
+        return max(tried.values(), key=lambda trial: trial.score)
 
-    def judge(self, dates: Integers, noises: tuple[int, ...] = (AR1,)) -> Trial:
-        weighed = weigh(with_breaks(self.record, self.kind, dates), self.shapes, noises, rough=True)
-        return Trial(dates, weighed, 2 * weighed.evidence - self.price * len(dates))
+    def _judge(self, dates: Integers, noises: tuple[int, ...], bar: float) -> Trial:
+        record, cost = with_breaks(self.record, self.kind, dates), self.price * len(dates)
+        weighed = weigh(record, self.shapes, noises, rough=True, rival=(bar + cost) / 2)
+        return Trial(dates, weighed, 2 * weighed.evidence - cost)
 
     def _neighbours(self, trial: Trial) -> Iterator[Integers]:
         """The best set while the noise stays as it is; then those that might win if it changed."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from trendbook.inputs.arrays import Floats, Integers
 from trendbook.inputs.points import Points
+from trendbook.model import rules
 from trendbook.model.bands import critical_value
 from trendbook.model.breaks import Search, Trial, take_turns
 from trendbook.model.choosing import nearest_lam
@@ -83,28 +84,31 @@ def _search(record: Record, kind: int, regressors: Regressors) -> Trial:
         - record.columns[:, :-1] @ regressors.first_guess[regressors.known :] / record.scale
     )
     observed = Points(y[seen], record.track.sizes[seen] ** -2.0, record.points.t[seen])
-    if len(seen) < 3:
-        return search.judge(seen[:0])
+    if len(seen) < 2 * rules.SHORTEST_LEVEL:  # there is no room for a break
+        return search.run(seen[:0])
     if kind == BEND:
         lam = nearest_lam(observed, fit_model(observed, 2, {}, {}).trend, "relu", "lasso")
-        return search.run([seen[next(solve_path(observed, [lam], "relu", "lasso")).knots]])
-    tilts = (0.0, usual_slope(observed))
-    return search.run(
-        [seen[_plain_jumps(observed.less(tilt * observed.t), search.price)] for tilt in tilts]
-    )
+        return search.run(seen[next(solve_path(observed, [lam], "relu", "lasso")).knots])
+    level = observed.less(usual_slope(observed) * observed.t)
+    sd = max(short_run_sd(level.y, level.weights), 1 / FREE)
+    proposals = (_plain_jumps(points, sd, search.price) for points in (observed, level))
+    return search.run(seen[min(proposals, key=lambda proposal: proposal[0])[1]])
 
 
-def _plain_jumps(observed: Points, price: float) -> Integers:
-    """Those of the step LASSO's many jumps that would be worth their price in independent noise."""
+def _plain_jumps(observed: Points, sd: float, price: float) -> tuple[float, Integers]:
+    """Those of the step LASSO's many jumps that pay in independent noise, after their total cost."""
     y, weights = observed.y, observed.weights
-    sd = max(short_run_sd(y, weights), 1 / FREE)
+
+    def levels(starts: Integers) -> tuple[Floats, Floats]:
+        masses = np.add.reduceat(weights, starts)
+        return np.add.reduceat(weights * y, starts) / masses, masses
+
     starts = step_lasso(y, weights, 2 * sd)[0]  # a pull of one SD makes a jump, so none is missed
     for _ in range(2):  # a jump in its best place may make its neighbour needless
-        masses = np.add.reduceat(weights, starts)
-        means = np.add.reduceat(weights * y, starts) / masses
-        starts = starts[keep_jumps(means, masses, price * sd**2)]
+        starts = starts[keep_jumps(*levels(starts), price * sd**2)]
         move_jumps(y, weights, starts)
-    return starts[1:]
+    residuals = y - np.repeat(levels(starts)[0], np.diff(starts, append=len(y)))
+    return weights @ residuals**2 / sd**2 + price * len(starts), starts[1:]
 
 
 def _measure(

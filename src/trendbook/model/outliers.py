@@ -3,6 +3,7 @@
 from statistics import NormalDist
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from trendbook.inputs.arrays import Floats
 from trendbook.inputs.points import Points
@@ -10,22 +11,26 @@ from trendbook.model import rules
 
 
 def wild_excess(points: Points) -> Floats:
-    """How far each value lies beyond the reach of its neighbours' median (Hampel, 1974)."""
+    """How far each wild value is from its neighbours' median, and zero for the rest (Hampel, 1974).
+
+    It is wild if it is far for the series as a whole, and also for those neighbours, which are
+    further apart on a steep curve, at a jump and in a loud stretch.
+    """
     from scipy.ndimage import median_filter  # slow to import, and only needed here
 
     observed, excess = points.observed, np.zeros(len(points.y))
     window = 2 * rules.SHORTEST_LEVEL - 1
     if len(observed.y) < window:
         return excess
-    y, sizes = observed.y - usual_slope(observed) * observed.t, observed.weights**-0.5
-    departures = y - median_filter(y, window, mode="mirror")
-    # On a steep curve, or in a loud stretch, the neighbours themselves are further apart.
-    steps = np.abs(np.diff(y, prepend=y[1]))
-    nearby = median_filter(steps, 2 * window + 1, mode="mirror") / NormalDist(0, 2**0.5).inv_cdf(
-        0.75
-    )
-    reach = rules.WILD * np.maximum(short_run_sd(y, observed.weights) * sizes, nearby)
-    excess[points.positions] = departures - np.clip(departures, -reach, reach)
+    y = observed.y - usual_slope(observed) * observed.t
+    medians = median_filter(y, window, mode="mirror")
+    departures = y - medians
+    usual = short_run_sd(y, observed.weights) / np.sqrt(observed.weights)
+    far = np.flatnonzero(np.abs(departures) > rules.WILD * usual)
+    neighbours = sliding_window_view(np.pad(y, window // 2, mode="reflect"), window)[far]
+    nearby = np.median(np.abs(neighbours - medians[far, None]), axis=1) / NormalDist().inv_cdf(0.75)
+    wild = far[np.abs(departures[far]) > rules.WILD * nearby]
+    excess[points.positions[wild]] = departures[wild]
     return excess
 
 
@@ -37,7 +42,7 @@ def short_run_sd(y: Floats, weights: Floats) -> float:
 
 
 def usual_slope(observed: Points) -> float:
-    """The median slope over stretches long enough to average noise, and too short for many jumps."""
+    """The median slope of stretches long enough to average noise, and too short for many jumps."""
     lag = max(int(len(observed.y) ** 0.5 / 2), 1)
     return float(
         np.median((observed.y[lag:] - observed.y[:-lag]) / (observed.t[lag:] - observed.t[:-lag]))

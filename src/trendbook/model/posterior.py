@@ -1,6 +1,6 @@
 """What the data say about the trend, averaged over the candidates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from trendbook.model.record import Record
 from trendbook.model.regression import regress, whiten
 
 MEMBERS = 16  # candidates that stand for all
+SHORT = 5000  # points, for which the members take 15 MB
 
 
 class Member:
@@ -79,6 +80,7 @@ class Posterior:
     def __init__(self, record: Record, candidates: Any) -> None:
         self.record, self.candidates = record, candidates
         self.noise_df = float(candidates["noise_df"].min())
+        self._kept: list[Member] = []
 
     def at_least_as_rough_as(self, df: float) -> "Posterior":
         """The same noise, around a trend with no fewer degrees of freedom than this."""
@@ -87,9 +89,12 @@ class Posterior:
         set_roughness(candidates, self.record.n, order)
         return Posterior(self.record, candidates)
 
-    def _members(self) -> Iterator[Member]:
-        """One at a time, since each takes many times the memory of the series."""
-        return (Member(self.record, candidate) for candidate in self.candidates)
+    def _members(self) -> Iterable[Member]:
+        """One at a time, since each takes many times the memory of the series, unless it is short."""
+        members = (Member(self.record, candidate) for candidate in self.candidates)
+        if len(self.record.y) <= SHORT:
+            self._kept = self._kept or list(members)
+        return self._kept or members
 
     @cached_property
     def _summary(self) -> tuple[Floats, Floats, Floats]:

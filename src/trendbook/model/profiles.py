@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from trendbook.inputs.arrays import Floats, Integers
+from trendbook.model import rules
 from trendbook.model.kalman import BEND, FREE
 from trendbook.model.record import Record
 from trendbook.model.regression import regress, whiten
@@ -66,6 +67,13 @@ def profile(record: Record, kind: int, dates: Integers, candidate: Any) -> Profi
         theirs = np.array([pull_of(column) for column in record.columns.T[:-1]])
         pull -= coefficients @ theirs
         stiffness -= ((root.T @ theirs) ** 2).sum(axis=0)
-    stiffness[(track.sizes == 0) | (track.breaks > 0) | ~(stiffness > unspanned)] = np.inf
-    stiffness[record.points.positions[[0, -1 if kind == BEND else 0]]] = np.inf
+    stiffness[(track.sizes == 0) | ~(stiffness > unspanned)] = np.inf
+    stiffness[_too_near(record.points.positions, dates)] = np.inf
     return Profile(record, kind, dates, pull, stiffness, candidate["variance"])
+
+
+def _too_near(seen: Integers, dates: Integers) -> Integers:
+    """The points at which a break would leave too few values between it and another, or an end."""
+    edges = np.append(np.searchsorted(seen, dates), [0, len(seen)])
+    near = np.add.outer(edges, np.arange(1 - rules.SHORTEST_LEVEL, rules.SHORTEST_LEVEL))
+    return seen[np.clip(near, 0, len(seen) - 1)]

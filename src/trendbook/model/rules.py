@@ -20,9 +20,9 @@ FEWEST_POINTS = 10  # fewer say too little about their noise for a band, a comb 
 MOST_HARMONICS = 6  # enough to give each month of the year a level of its own
 
 # Change-points
-BREAK_PRICE = 2  # in deviance, on top of the 2 log n that pays for searching every date
+BREAK_PRICE = 2  # in deviance, on top of what BIC charges for its date and its size
 SHORTEST_LEVEL = 4  # fewer values away from their neighbours are outliers, not a new level
-WILD = 3  # standard deviations from the neighbours' median: Hampel's rule
+WILD = 5  # standard deviations from the neighbours' median, which a loud stretch seldom reaches
 
 # Combs
 FORGOTTEN = 0.05  # a correlation too small for a fit to profit from

@@ -20,10 +20,9 @@ from trendbook.model.likelihood import log_likelihoods
 from trendbook.model.record import Record
 
 # These set how accurately the average over candidates is computed.
-BATCH, FIRST_BATCHES, MOST_ROUNDS = 64, 2, 14
+BATCH, FIRST_BATCHES, MOST_ROUNDS = 64, 2, 24
 LEADERS = 12  # points that steer the next round
 ENOUGH = 20  # the effective number of points at which to stop
-HOPELESS = 8  # in log weight behind the best
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,8 @@ class Weighed:
 
     def sample(self, count: int) -> Any:
         """Candidates that stand for all with equal weight, from the smoothest to the roughest."""
-        order = np.lexsort((self.candidates["tilt"], self.candidates["wiggles"]))
+        remembered = self.candidates["memory"] * (1 - self.candidates["white"])
+        order = np.lexsort((remembered, self.candidates["tilt"], self.candidates["wiggles"]))
         places = np.searchsorted(self.shares[order].cumsum(), (np.arange(count) + 0.5) / count)
         return self.candidates[order[places]]
 
@@ -59,43 +59,66 @@ def weigh(
     noises: tuple[int, ...] = EVERY_NOISE,
     most_rounds: int = MOST_ROUNDS,
     rough: bool = False,
+    rival: float = -math.inf,
 ) -> Weighed:
-    """Each of these shapes of trend and kinds of noise is as likely as the others beforehand."""
-    parts, best = [], -math.inf
-    for noise in noises:
-        parts.append(_explore(record, shapes, noise, most_rounds, best, 1 + rough))
-        best = max(best, parts[-1].log_weights.max())
-    log_weights = np.concatenate([part.log_weights for part in parts]) - math.log(len(noises))
-    return Weighed(np.concatenate([part.candidates for part in parts]), log_weights)
+    """Each of these shapes of trend and kinds of noise is as likely as the others beforehand.
 
-
-def _explore(
-    record: Record, shapes: tuple[str, ...], sides: int, most_rounds: int, rival: float, haste: int
-) -> Weighed:
-    """The search is on the normal scale, on which the cube is a standard normal cloud."""
-    from scipy.special import ndtr  # slow to import
-
-    batch, leaders = BATCH // haste, LEADERS // haste
-    clouds = [(np.zeros(sides), np.eye(sides))] * FIRST_BATCHES  # a centre and a Cholesky factor
-    points, found, heights = np.empty((0, sides)), [], np.empty(0)
+    The search stops early if its evidence has no hope of reaching the ``rival``.
+    """
+    searches = [_Search(record, shapes, noise, 1 + rough) for noise in noises]
+    going = searches
     for _ in range(most_rounds):
-        centre, spread = clouds[-1]
-        new = centre + _normal_points(sides)[len(points) : batch * len(clouds)] @ spread.T
-        candidates, priors = make_candidates(ndtr(new), record.n, record.track.order, shapes)
-        scores = log_likelihoods(record.track, record.columns, candidates)
-        scores += priors + _unit_information(record, candidates) - (new**2).sum(axis=1) / 2
-        points, heights = np.vstack([points, new]), np.append(heights, scores)
-        found.append(candidates)
-
-        log_weights = heights - _log_density(points, clouds) - math.log(batch)
-        last_leader, top = np.sort(log_weights)[[-leaders, -1]]
-        weights = np.exp(log_weights - top)
-        settled = weights.sum() ** 2 >= ENOUGH / haste**2 * (weights**2).sum()
-        # The leaders' spread shows roughly how much higher the search might still climb.
-        if settled or top + 2 * (top - last_leader) < rival - HOPELESS:
+        for search in going:
+            search.try_more()
+        log_weights = np.concatenate([search.log_weights for search in searches])
+        total = max(np.logaddexp.reduce(log_weights), rival)
+        if not (going := [search for search in going if search.needs_more(total)]):
             break
-        clouds.append(_cloud_around(points, np.exp(np.minimum(log_weights - last_leader, 0))))
-    return Weighed(np.concatenate(found), log_weights)
+    candidates = np.concatenate([batch for search in searches for batch in search.batches])
+    return Weighed(candidates, log_weights - math.log(len(noises)))
+
+
+class _Search:
+    """For one kind of noise. It works on the normal scale, where the cube is a standard cloud."""
+
+    def __init__(self, record: Record, shapes: tuple[str, ...], sides: int, haste: int) -> None:
+        self.record, self.shapes, self.sides, self.haste = record, shapes, sides, haste
+        self.clouds = [(np.zeros(sides), np.eye(sides))] * FIRST_BATCHES  # centre, Cholesky factor
+        self.points, self.heights, self.log_weights = np.empty((0, sides)), np.empty(0), np.empty(0)
+        self.batches: list[Any] = []
+
+    def try_more(self) -> None:
+        from scipy.special import ndtr  # slow to import
+
+        if self.batches:
+            self.clouds.append(self._next_cloud())
+        record, batch, (centre, spread) = self.record, BATCH // self.haste, self.clouds[-1]
+        normal = _normal_points(self.sides)[len(self.points) : batch * len(self.clouds)]
+        new = centre + normal @ spread.T
+        candidates, priors = make_candidates(ndtr(new), record.n, record.track.order, self.shapes)
+        heights = log_likelihoods(record.track, record.columns, candidates)
+        heights += priors + _unit_information(record, candidates) - (new**2).sum(axis=1) / 2
+        self.points, self.heights = np.vstack([self.points, new]), np.append(self.heights, heights)
+        self.batches.append(candidates)
+        self.log_weights = self.heights - _log_density(self.points, self.clouds) - math.log(batch)
+        self.last_leader, self.top = np.sort(self.log_weights)[[-LEADERS // self.haste, -1]]
+
+    def needs_more(self, total: float) -> bool:
+        """Whether a few of its points carry much of the total weight, or soon might."""
+        squares, own = np.logaddexp.reduce(2 * self.log_weights), np.logaddexp.reduce(self.log_weights)
+        # The leaders' spread shows roughly how much higher the search might still climb.
+        hope = self.top - self.last_leader
+        return bool(2 * max(own, total - hope) < squares + math.log(ENOUGH / self.haste**2))
+
+    def _next_cloud(self) -> tuple[Floats, Floats]:
+        weights = np.exp(np.minimum(self.log_weights - self.last_leader, 0))
+        weights /= weights.sum()
+        centre = weights @ self.points
+        departures = self.points - centre
+        step = centre - self.clouds[-1][0] if len(self.batches) > 1 else 0 * centre
+        # Wider than the leaders, most of all along their way, or it would close in too soon.
+        covariance = 1.5 * (weights * departures.T) @ departures + 3 * np.outer(step, step)
+        return centre, np.linalg.cholesky(covariance + np.eye(self.sides) / FREE)
 
 
 def _unit_information(record: Record, candidates: Any) -> Floats:
@@ -107,14 +130,6 @@ def _unit_information(record: Record, candidates: Any) -> Floats:
     lengths = np.add.reduceat(spacing[1:], np.append(0, np.flatnonzero(breaks == BEND)))
     slopes = math.log(FREE) / 2 + np.log(lengths).sum() if lengths.all() else 0.0
     return np.count_nonzero(breaks) * math.log(FREE) / 2 + (candidates["tilt"] > 0) * slopes
-
-
-def _cloud_around(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    centre = weights @ points / weights.sum()
-    departures = points - centre
-    covariance = (weights * departures.T) @ departures / weights.sum()
-    # Somewhat wider than the leaders, or the search would close in before it had arrived.
-    return centre, np.linalg.cholesky(1.5 * covariance + np.eye(len(centre)) / FREE)
 
 
 def _log_density(points: Floats, clouds: list[tuple[Floats, Floats]]) -> Floats:
