@@ -43,7 +43,7 @@ def most_wiggles(n: int) -> float:
 def make_candidates(
     cube: Floats, n: int, order: int, shapes: tuple[str, ...]
 ) -> tuple[Any, Floats]:
-    """The candidate at each row of the cube, and the log of its prior density there.
+    """The candidate at each row of the cube, and the log of its prior weight there.
 
     ``shapes`` are the trends allowed, of "flat", "line" and "curve", which share the first side.
     """
@@ -52,29 +52,26 @@ def make_candidates(
     shape = np.array(shapes)[np.minimum(place.astype(int), len(shapes) - 1)]
     candidates["tilt"] = FREE * ((shape != "flat") & (order == 2))
 
-    shortest_trend_wave = n / rules.FEWEST_REPEATS
-    slowest = 2 * math.pi / shortest_trend_wave
+    slowest = 2 * math.pi * rules.FEWEST_REPEATS / n
     # With white noise beside it, a slow part could take a trend's place at almost no cost.
-    longest = {AR1: shortest_trend_wave, AR1_AND_WHITE: 1 / slowest, CYCLE_AND_WHITE: n}[kind]
+    longest = {AR1: n / 2, AR1_AND_WHITE: 1 / slowest, CYCLE_AND_WHITE: n}[kind]
     candidates["memory"] = _between(rules.SHORTEST_MEMORY, longest, cube[:, 1])
     if kind != AR1:
         candidates["white"] = np.maximum(cube[:, 2], 1 / FREE)
     if kind == CYCLE_AND_WHITE:
         candidates["frequency"] = _between(min(slowest, math.pi), math.pi, cube[:, 3])
 
-    def wiggles(along: Floats) -> Floats:
-        return _between(rules.FEWEST_WIGGLES, most_wiggles(n), along)
-
-    def leaning(along: Floats) -> Floats:
-        return np.minimum(wiggles(along), rules.DF_ALWAYS_ALLOWED) ** rules.LEAN
-
-    curved = shape == "curve"
-    candidates["wiggles"] = curved * wiggles(along)
+    wiggles = _between(rules.FEWEST_WIGGLES, most_wiggles(n), along)
+    candidates["wiggles"] = np.where(shape == "curve", wiggles, 0)
     set_roughness(candidates, n, order)
-    return candidates, curved * np.log(leaning(along) / leaning(_EVENLY).mean())
+    # A background for change-points competes with plain shapes, so it must not lean from them.
+    return candidates, _lean(wiggles, n) if shapes == ("curve",) else np.zeros(len(cube))
 
 
-_EVENLY = (np.arange(FREQUENCIES) + 0.5) / FREQUENCIES
+def _lean(wiggles: Floats, n: int) -> Floats:
+    """A bonus for each wiggle, up to a limit. It is smaller if few data could correct it."""
+    limit = rules.DF_ALWAYS_ALLOWED
+    return rules.LEAN * n / (n + limit) * np.minimum(wiggles, limit)
 
 
 def _between(low: float, high: float, along: Floats) -> Floats:

@@ -9,7 +9,6 @@ from trendbook.inputs.problem import Problem
 from trendbook.model.choosing import nearest_lam
 from trendbook.model.detection import detect
 from trendbook.model.smooth import Model, fit_model
-from trendbook.solvers.path import FREE_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,13 @@ class Judgement:
 
     @cached_property
     def model(self) -> Model:
-        points, order = self.problem.rows.points, FREE_COLUMNS[self.basis]
+        problem, points = self.problem, self.problem.rows.points
         if self.jumps is not None:
-            points, order = points.less(self.jumps), FREE_COLUMNS["relu"]
-        return fit_model(points, order, self.problem.cycles, self.problem.at_points)
+            return fit_model(points.less(self.jumps), 2, problem.cycles, problem.at_points)
+        # On the step basis the level wanders, unless the series is plainly smoother than that.
+        orders = (2,) if self.basis == "relu" else (1, 2)
+        models = (fit_model(points, order, problem.cycles, problem.at_points) for order in orders)
+        return max(models, key=lambda model: model.evidence)
 
     def best_lam(self, points: Points) -> float:
         """For these points, which are the series less its season and covariates."""

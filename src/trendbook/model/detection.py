@@ -13,7 +13,7 @@ from trendbook.model.bands import critical_value
 from trendbook.model.breaks import Search, Trial, take_turns
 from trendbook.model.choosing import nearest_lam
 from trendbook.model.kalman import BEND, FREE, JUMP
-from trendbook.model.loudness import with_loudness
+from trendbook.model.loudness import judge_loudness
 from trendbook.model.noise import spectrum
 from trendbook.model.outliers import short_run_sd, usual_slope, wild_excess
 from trendbook.model.profiles import Profile, profile, with_breaks
@@ -69,9 +69,9 @@ def detect(
 
     record = regressors.record(points, 2, in_blocks=False, take_out_line=kind == BEND)
     best = _search(record, kind, regressors)
-    louder = with_loudness(with_breaks(record, kind, best.dates), best.weighed.typical)
-    if louder is not None:
-        record = record.with_track(sizes=louder.track.sizes)
+    loudness = judge_loudness(with_breaks(record, kind, best.dates), best.weighed.typical)
+    if loudness is not None:
+        record = record.with_track(loudness=loudness)
         best = _search(record, kind, regressors)
     return _measure(points, record, kind, best, regressors)
 
@@ -83,7 +83,8 @@ def _search(record: Record, kind: int, regressors: Regressors) -> Trial:
         record.y
         - record.columns[:, :-1] @ regressors.first_guess[regressors.known :] / record.scale
     )
-    observed = Points(y[seen], record.track.sizes[seen] ** -2.0, record.points.t[seen])
+    variances = record.track.sizes[seen] ** 2 * record.track.loudness[seen]
+    observed = Points(y[seen], 1 / variances, record.points.t[seen])
     if len(seen) < 2 * rules.SHORTEST_LEVEL:  # there is no room for a break
         return search.run(seen[:0])
     if kind == BEND:

@@ -27,13 +27,14 @@ class Track(NamedTuple):
     spacing: Floats  # the time since the point before, with a zero at each end
     lapses: Floats  # the few different spacings, for which the noise's moves are worked out
     lapse_of_point: NDArray[np.uint8]
-    sizes: Floats  # of the noise at each point; zero where there is no value
+    sizes: Floats  # of the noise, from the weights; zero where there is no value
+    loudness: Floats  # the variance that the noise tends to around each point
     breaks: NDArray[np.int8]  # JUMP or BEND where the level or the slope is free to change
 
 
 @inlined
-def first_covariance(level: float, slope: float) -> Covariance:
-    return (level, 0.0, 0.0, 0.0), (0.0, slope, 0.0, 0.0), (1.0, 0.0, 0.0, 1.0)
+def first_covariance(level: float, slope: float, loud: float) -> Covariance:
+    return (level, 0.0, 0.0, 0.0), (0.0, slope, 0.0, 0.0), (loud, 0.0, 0.0, loud)
 
 
 @inlined
@@ -59,13 +60,13 @@ def carry(state: State, spacing: float, move: Move) -> State:
 
 @inlined
 def carry_covariance(
-    covariance: Covariance, spacing: float, move: Move, steps: tuple[float, float]
+    covariance: Covariance, spacing: float, move: Move, steps: tuple[float, float], loud: float
 ) -> Covariance:
     """Its covariance, which grows by the variances of the trend's steps."""
     level, slope = carry(covariance[0], spacing, move), carry(covariance[1], spacing, move)
-    # The noise forgets: its covariance relaxes towards the identity.
+    # The noise forgets: its covariance relaxes towards that of noise of this loudness.
     a, b, c, d = move
-    nn, nv, vv = covariance[2][0] - 1, covariance[2][1], covariance[2][3] - 1
+    nn, nv, vv = covariance[2][0] - loud, covariance[2][1], covariance[2][3] - loud
     an, av, cn, cv = a * nn + b * nv, a * nv + b * vv, c * nn + d * nv, c * nv + d * vv
     return (
         (
@@ -75,7 +76,7 @@ def carry_covariance(
             level[3] + spacing * slope[3],
         ),
         (slope[0], slope[1] + steps[1], slope[2], slope[3]),
-        (an * a + av * b + 1, an * c + av * d, an * c + av * d, cn * c + cv * d + 1),
+        (an * a + av * b + loud, an * c + av * d, an * c + av * d, cn * c + cv * d + loud),
     )
 
 

@@ -44,12 +44,12 @@ def filter_lanes(
     track: Track, columns: Floats, candidates: Any, log_determinants: Floats, squares: Floats
 ) -> None:
     """Fill in each candidate's log determinant and residual sum of squares."""
-    order, spacing, lapses, lapse_of_point, sizes, breaks = track
+    order, spacing, lapses, lapse_of_point, sizes, loudness, breaks = track
     (n, count), lanes = columns.shape, range(min(len(candidates), LANES))
     flat, moves = np.zeros(6 * GROUP), np.zeros((len(lapses), GROUP))
     for lane in lanes:
         candidate = candidates[lane]
-        put_covariance(flat, lane, kalman.first_covariance(FREE, candidate.tilt))
+        put_covariance(flat, lane, kalman.first_covariance(FREE, candidate.tilt, loudness[0]))
         fading = math.sqrt(1 - candidate.white)
         put(flat, SUNDRIES, lane, (candidate.roughness, candidate.white, fading, 0.0))
         for k, lapse in enumerate(lapses):
@@ -63,17 +63,17 @@ def filter_lanes(
         if i == 0 or row != lapse_of_point[i - 1]:
             for k in range(GROUP):
                 flat[MOVE * GROUP + k] = moves[row, k]
-        lapse, size = spacing[i], sizes[i]
+        lapse, size, loud = spacing[i], sizes[i], loudness[i]
         level_room, slope_room = kalman.room_to_change(order, lapse, spacing[i + 1])
         jump, bend = kalman.break_variances(breaks[i])
         for lane in lanes:
             roughness, white, fading, _ = get(flat, SUNDRIES, lane)
             steps = roughness * level_room + jump, roughness * slope_room + bend
-            move = get(flat, MOVE, lane)
-            covariance = kalman.carry_covariance(get_covariance(flat, lane), lapse, move, steps)
+            covariance, move = get_covariance(flat, lane), get(flat, MOVE, lane)
+            covariance = kalman.carry_covariance(covariance, lapse, move, steps, loud)
             gain, precision = (0.0, 0.0, 0.0, 0.0), 1.0
             if size > 0:
-                covariance, gain, precision = kalman.learn(covariance, size, fading, white)
+                covariance, gain, precision = kalman.learn(covariance, size, fading, loud * white)
             put_covariance(flat, lane, covariance)
             put(flat, GAIN, lane, gain)
             put(flat, SUNDRIES, lane, (roughness, white, fading, precision))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from trendbook.inputs.arrays import Floats
 from trendbook.inputs.points import Points
 from trendbook.model import rules
 from trendbook.model.candidates import CANDIDATE, most_wiggles, set_roughness
@@ -16,8 +17,8 @@ from trendbook.model.smoothing import find_gains
 from trendbook.solvers.solutions import Smooth
 
 
-def with_loudness(record: Record, candidate: Any) -> Record | None:
-    """The record with the noise's size in each stretch, or None if one size does as well."""
+def judge_loudness(record: Record, candidate: Any) -> Floats | None:
+    """The noise's relative variance around each point, or None if one variance does as well."""
     gains = find_gains(record.track, candidate, (FREE, candidate["tilt"]), keep_rows=False)
     whitened = whiten(gains, record.columns.T)
     squares = (whitened[-1] - regress(whitened)[0] @ whitened[:-1]) ** 2
@@ -41,5 +42,4 @@ def with_loudness(record: Record, candidate: Any) -> Record | None:
     weight = np.median(roots.points.observed.weights)
     lam = weight * roots.unit / trends["roughness"][scores.argmax()]
     variances = Smooth(Points(squares, counted, record.points.uneven_t), lam, "step").trend
-    sizes = np.sqrt(np.maximum(variances, 0) / np.average(squares, weights=counted))
-    return record.with_track(sizes=record.track.sizes * np.maximum(sizes, rules.QUIETEST))
+    return np.maximum(variances / np.average(squares, weights=counted), rules.QUIETEST**2)

@@ -94,7 +94,8 @@ def make_record(
     with np.errstate(divide="ignore"):
         sizes = np.sqrt(np.median(observed.weights) / points.weights)
     sizes = np.clip(sizes, 1 / WIDEST_SIZE, WIDEST_SIZE) * (points.weights > 0)
-    track = Track(order, spacing, *_lapses(spacing[:-1]), sizes, np.zeros(len(y), np.int8))
+    loudness, breaks = np.ones(len(y)), np.zeros(len(y), np.int8)
+    track = Track(order, spacing, *_lapses(spacing[:-1]), sizes, loudness, breaks)
     columns = (y / scale)[:, None]
     return Record(source, starts, points, baseline, scale, unit, track, columns, np.empty(0))
 

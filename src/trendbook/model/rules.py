@@ -9,10 +9,10 @@ FEWEST_REPEATS = 8  # a wave that repeats this often is noise, and a slower one 
 DF_ALWAYS_ALLOWED = 20  # enough for a clean curve in a short series ...
 POINTS_PER_EXTRA_DF = 15  # ... and a longer one may have more, but never follows single points
 FEWEST_WIGGLES = 0.3  # the smoothest trend considered, which no one could tell from a line
-LEAN = 0.4  # towards wiggly trends, or plain waves would pass for slow noise
+LEAN = 0.55  # in log prior weight for each wiggle, or plain waves would pass for slow noise
 
 # What counts as noise
-SHORTEST_MEMORY = 0.2  # in steps. Neighbours are then as good as independent
+SHORTEST_MEMORY = 0.4  # in steps. Neighbours are then as good as independent
 QUIETEST = 0.2  # of the typical size, or a run of equal values would count as free of error
 FEWEST_POINTS = 10  # fewer say too little about their noise for a band, a comb or a visit
 

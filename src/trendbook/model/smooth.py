@@ -1,5 +1,6 @@
 """The whole model of a smooth trend, a season, covariates and noise, fitted to a series."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from trendbook.inputs.arrays import Floats
 from trendbook.inputs.points import Points
 from trendbook.model import rules
-from trendbook.model.loudness import with_loudness
+from trendbook.model.loudness import judge_loudness
 from trendbook.model.noise import correlation
 from trendbook.model.posterior import MEMBERS, Posterior
 from trendbook.model.seasons import Beside, Regressors, choose_regressors
@@ -20,7 +21,7 @@ from trendbook.model.weighing import weigh
 class Model:
     posterior: Posterior
     regressors: Regressors
-    loudness: float  # how many times as loud the noise is at its loudest as at its quietest
+    evidence: float  # the log of how likely the series is, up to a constant
 
     @property
     def trend(self) -> Floats:
@@ -34,6 +35,12 @@ class Model:
         return self.regressors.beside(
             posterior.estimates, posterior.standard_errors, posterior.noise_df
         )
+
+    @property
+    def loudness(self) -> float:
+        """How many times as loud the noise is at its loudest as at its quietest."""
+        variances = self.posterior.record.track.loudness
+        return math.sqrt(variances.max() / variances.min())
 
     @cached_property
     def memory(self) -> float:
@@ -62,10 +69,10 @@ def fit_model(
             f"{len(points.positions)}. Give lam, and no season or covariates."
         )
     regressors = choose_regressors(points, cycles, covariates)
-    record, loudness = regressors.record(points, order), 1.0
+    record = regressors.record(points, order)
     weighed = weigh(record)
-    if (louder := with_loudness(record, weighed.typical)) is not None:
-        seen = record.points.positions
-        factors = louder.track.sizes[seen] / record.track.sizes[seen]
-        record, weighed, loudness = louder, weigh(louder), float(factors.max() / factors.min())
-    return Model(Posterior(record, weighed.sample(MEMBERS)), regressors, loudness)
+    if (loudness := judge_loudness(record, weighed.typical)) is not None:
+        record = record.with_track(loudness=loudness)
+        weighed = weigh(record)
+    evidence = weighed.evidence - record.n * math.log(record.scale)
+    return Model(Posterior(record, weighed.sample(MEMBERS)), regressors, evidence)

@@ -42,25 +42,26 @@ def find_gains(track: Track, candidate: Any, start: tuple[float, float], keep_ro
 @compiled
 def _fill(found: Gains, roughness: float, white: float, level: float, slope: float) -> None:
     track, fading, moves, gains, precisions, rows = found
-    order, spacing, _, lapse_of_point, sizes, breaks = track
-    covariance = kalman.first_covariance(level, slope)
+    order, spacing, _, lapse_of_point, sizes, loudness, breaks = track
+    covariance = kalman.first_covariance(level, slope, loudness[0])
     for i in range(len(sizes)):
         level_room, slope_room = kalman.room_to_change(order, spacing[i], spacing[i + 1])
         jump, bend = kalman.break_variances(breaks[i])
         steps = roughness * level_room + jump, roughness * slope_room + bend
         move = _row(moves, lapse_of_point[i])
-        covariance = kalman.carry_covariance(covariance, spacing[i], move, steps)
+        covariance = kalman.carry_covariance(covariance, spacing[i], move, steps, loudness[i])
         for k in range(4 if rows.size else 0):
             rows[0, i, k], rows[1, i, k] = covariance[0][k], covariance[1][k]
         if sizes[i] > 0:
-            covariance, gain, precisions[i] = kalman.learn(covariance, sizes[i], fading, white)
+            own = loudness[i] * white
+            covariance, gain, precisions[i] = kalman.learn(covariance, sizes[i], fading, own)
             gains[i, 0], gains[i, 1], gains[i, 2], gains[i, 3] = gain
 
 
 @compiled
 def forecast(found: Gains, values: Floats) -> tuple[Floats, Floats]:
     """Each value's surprise, and the level that was expected before it."""
-    (_, spacing, _, lapse_of_point, sizes, _), fading, moves, gains, _, _ = found
+    (_, spacing, _, lapse_of_point, sizes, _, _), fading, moves, gains, _, _ = found
     surprises, levels, state = np.empty(len(values)), np.empty(len(values)), ZERO
     for i in range(len(values)):
         state = kalman.carry(state, spacing[i], _row(moves, lapse_of_point[i]))
@@ -72,7 +73,7 @@ def forecast(found: Gains, values: Floats) -> tuple[Floats, Floats]:
 @compiled
 def pulls(found: Gains, surprises: Floats, directions: Floats) -> Floats:
     """The pull along a direction of the state: one for each point, or the same for all."""
-    (_, spacing, _, lapse_of_point, sizes, _), fading, moves, gains, precisions, _ = found
+    (_, spacing, _, lapse_of_point, sizes, _, _), fading, moves, gains, precisions, _ = found
     result, pull = np.empty(len(sizes)), ZERO
     for i in range(len(sizes) - 1, -1, -1):
         unexplained = precisions[i] * surprises[i] - dot(_row(gains, i), pull)
@@ -85,7 +86,7 @@ def pulls(found: Gains, surprises: Floats, directions: Floats) -> Floats:
 @compiled
 def stiffnesses(found: Gains, directions: Floats) -> Floats:
     """The stiffness along such directions, which is also the variance of the pull."""
-    (_, spacing, _, lapse_of_point, sizes, _), fading, moves, gains, precisions, _ = found
+    (_, spacing, _, lapse_of_point, sizes, _, _), fading, moves, gains, precisions, _ = found
     result, a, b, c, d = np.empty(len(sizes)), ZERO, ZERO, ZERO, ZERO  # a symmetric matrix's rows
     for i in range(len(sizes) - 1, -1, -1):
         gain, seen = _row(gains, i), (1.0, 0.0, sizes[i] * fading, 0.0)
@@ -113,7 +114,7 @@ def smooth(found: Gains, values: Floats) -> Floats:
 @compiled
 def variance_of_sum(found: Gains, amounts: Floats) -> float:
     """The variance of ``amounts @ trend``, given all the values."""
-    (_, spacing, _, lapse_of_point, sizes, _), fading, moves, gains, precisions, rows = found
+    (_, spacing, _, lapse_of_point, sizes, _, _), fading, moves, gains, precisions, rows = found
     variance, link = 0.0, ZERO  # the covariance of the sum so far with the state's error
     for i in range(len(sizes)):
         link = kalman.carry(link, spacing[i], _row(moves, lapse_of_point[i]))
@@ -127,7 +128,7 @@ def variance_of_sum(found: Gains, amounts: Floats) -> float:
 @compiled
 def simulate(found: Gains, roughness: float, shocks: Floats) -> tuple[Floats, Floats]:
     """A trend that starts from zero, and values around it, from four normal shocks a point."""
-    (order, spacing, _, lapse_of_point, sizes, _), fading, moves, _, _, _ = found
+    (order, spacing, _, lapse_of_point, sizes, loudness, _), fading, moves, _, _, _ = found
     trend, values, state = np.empty(len(sizes)), np.empty(len(sizes)), ZERO
     white = math.sqrt(1 - fading**2)
     for i in range(len(sizes)):
@@ -139,10 +140,11 @@ def simulate(found: Gains, roughness: float, shocks: Floats) -> tuple[Floats, Fl
         own = math.sqrt(max(1 - c * c - d * d, 0.0))
         shared = -(a * c + b * d) / own if own > 0 else 0.0
         rest = math.sqrt(max(1 - a * a - b * b - shared**2, 0.0))
-        state = add(state, shocks[i, 1], (0.0, 0.0, shared, own))
-        state = add(state, shocks[i, 2], (0.0, 0.0, rest, 0.0))
+        sd = math.sqrt(loudness[i])
+        state = add(state, sd * shocks[i, 1], (0.0, 0.0, shared, own))
+        state = add(state, sd * shocks[i, 2], (0.0, 0.0, rest, 0.0))
         trend[i] = state[0]
-        values[i] = state[0] + sizes[i] * (fading * state[2] + white * shocks[i, 3])
+        values[i] = state[0] + sizes[i] * (fading * state[2] + sd * white * shocks[i, 3])
     return trend, values
 
 

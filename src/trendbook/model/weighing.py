@@ -97,7 +97,7 @@ class _Search:
         new = centre + normal @ spread.T
         candidates, priors = make_candidates(ndtr(new), record.n, record.track.order, self.shapes)
         heights = log_likelihoods(record.track, record.columns, candidates)
-        heights += priors + _unit_information(record, candidates) - (new**2).sum(axis=1) / 2
+        heights += priors + _sized_like_the_data(record, candidates) - (new**2).sum(axis=1) / 2
         self.points, self.heights = np.vstack([self.points, new]), np.append(self.heights, heights)
         self.batches.append(candidates)
         self.log_weights = self.heights - _log_density(self.points, self.clouds) - math.log(batch)
@@ -121,10 +121,10 @@ class _Search:
         return centre, np.linalg.cholesky(covariance + np.eye(self.sides) / FREE)
 
 
-def _unit_information(record: Record, candidates: Any) -> Floats:
-    """Charge each free slope and jump as if it were expected to be about one noise SD in all.
+def _sized_like_the_data(record: Record, candidates: Any) -> Floats:
+    """Charge each free slope and break as if it were expected to be about the series' own size.
 
-    That is the charge that BIC makes (Kass and Wasserman, 1995), and it does not depend on FREE.
+    The filter expects them to be FREE, which would make any of them look extravagant.
     """
     breaks, spacing = record.track.breaks, record.track.spacing
     lengths = np.add.reduceat(spacing[1:], np.append(0, np.flatnonzero(breaks == BEND)))
