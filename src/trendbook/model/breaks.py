@@ -50,7 +50,7 @@ class Search:
         ranks, n = np.searchsorted(self.record.points.positions, dates), self.record.n
         return dates[np.minimum(np.diff(ranks, prepend=0), n - ranks) >= rules.SHORTEST_LEVEL]
 
-    def _climb(self, starts: list[Integers], noises: tuple[int, ...]) -> Trial:
+    def _climb(self, starts: list[Integers], noises: tuple[str, ...]) -> Trial:
         tried: dict[bytes, Trial] = {}
 
         def bar() -> float:
@@ -70,7 +70,7 @@ class Search:
                 waiting += islice(better, 1)
         return max(tried.values(), key=lambda trial: trial.score)
 
-    def _judge(self, dates: Integers, noises: tuple[int, ...], bar: float) -> Trial:
+    def _judge(self, dates: Integers, noises: tuple[str, ...], bar: float) -> Trial:
         record, cost = with_breaks(self.record, self.kind, dates), self.price * len(dates)
         weighed = weigh(record, self.shapes, noises, rough=True, rival=(bar + cost) / 2)
         return Trial(dates, weighed, 2 * weighed.evidence - cost)

@@ -1,7 +1,7 @@
 """The candidates that the data choose among, and how likely each is beforehand.
 
 A candidate is a roughness for the trend and a kind of noise. Each comes from a point in a unit
-cube, whose sides are the trend's wiggles and then the noise's memory, white share and frequency.
+cube, whose sides are the trend's wiggles and then the noise's memory, a share, and a second time.
 """
 
 import math
@@ -22,15 +22,18 @@ CANDIDATE = np.dtype(
         ("tilt", float),  # the variance of its first slope: FREE, or zero
         ("memory", float),  # the time in which the noise fades by a factor of e
         ("white", float),  # the share of its variance that has no memory
+        ("quick_share", float),  # of the rest, the share that fades sooner ...
+        ("quick_memory", float),  # ... in this time
         ("frequency", float),  # at which it swings, in radians; zero if it only fades
         ("variance", float),  # of the noise, once the data have been seen ...
         ("noise_df", float),  # ... with the degrees of freedom of that estimate
     ]
 )
 
-# Each kind of noise, by the number of sides of its cube.
-AR1, AR1_AND_WHITE, CYCLE_AND_WHITE = 2, 3, 4
-EVERY_NOISE = (AR1, AR1_AND_WHITE, CYCLE_AND_WHITE)
+# Each kind of noise, with the number of sides of its cube.
+AR1, TWO_MEMORIES, CYCLE = "AR(1)", "two memories", "cycle"
+SIDES = {AR1: 2, TWO_MEMORIES: 4, CYCLE: 4}
+EVERY_NOISE = tuple(SIDES)
 
 FREQUENCIES = 48  # in the sum that counts a smoother's degrees of freedom
 NEWTON_STEPS = 6
@@ -41,31 +44,36 @@ def most_wiggles(n: int) -> float:
 
 
 def make_candidates(
-    cube: Floats, n: int, order: int, shapes: tuple[str, ...]
+    cube: Floats, n: int, order: int, shapes: tuple[str, ...], noise: str
 ) -> tuple[Any, Floats]:
     """The candidate at each row of the cube, and the log of its prior weight there.
 
     ``shapes`` are the trends allowed, of "flat", "line" and "curve", which share the first side.
     """
-    candidates, kind = np.zeros(len(cube), CANDIDATE), cube.shape[1]
+    candidates = np.zeros(len(cube), CANDIDATE)
     place, along = np.divmod(cube[:, 0] * len(shapes), 1)
     shape = np.array(shapes)[np.minimum(place.astype(int), len(shapes) - 1)]
     candidates["tilt"] = FREE * ((shape != "flat") & (order == 2))
-
-    slowest = 2 * math.pi * rules.FEWEST_REPEATS / n
-    # With white noise beside it, a slow part could take a trend's place at almost no cost.
-    longest = {AR1: n / 2, AR1_AND_WHITE: 1 / slowest, CYCLE_AND_WHITE: n}[kind]
-    candidates["memory"] = _between(rules.SHORTEST_MEMORY, longest, cube[:, 1])
-    if kind != AR1:
-        candidates["white"] = np.maximum(cube[:, 2], 1 / FREE)
-    if kind == CYCLE_AND_WHITE:
-        candidates["frequency"] = _between(min(slowest, math.pi), math.pi, cube[:, 3])
-
+    _set_noise(candidates, cube[:, 1:].T, n, noise)
     wiggles = _between(rules.FEWEST_WIGGLES, most_wiggles(n), along)
     candidates["wiggles"] = np.where(shape == "curve", wiggles, 0)
     set_roughness(candidates, n, order)
     # A background for change-points competes with plain shapes, so it must not lean from them.
     return candidates, _lean(wiggles, n) if shapes == ("curve",) else np.zeros(len(cube))
+
+
+def _set_noise(candidates: Any, sides: Floats, n: int, noise: str) -> None:
+    slowest = 2 * math.pi * rules.FEWEST_REPEATS / n
+    # With quick noise beside it, a slow part could take a trend's place at almost no cost.
+    longest = {AR1: n / 2, TWO_MEMORIES: 1 / slowest, CYCLE: n}[noise]
+    candidates["memory"] = memory = _between(rules.SHORTEST_MEMORY, longest, sides[0])
+    if noise == CYCLE:
+        candidates["white"] = np.maximum(sides[1], 1 / FREE)
+        candidates["frequency"] = _between(min(slowest, math.pi), math.pi, sides[2])
+    if noise == TWO_MEMORIES:  # along half of the last side, the quick part has no memory at all
+        share, along = np.maximum(sides[1], 1 / FREE), 2 * sides[2] - 1
+        candidates["white"], candidates["quick_share"] = share * (along <= 0), share * (along > 0)
+        candidates["quick_memory"] = _between(rules.SHORTEST_MEMORY, memory, along)
 
 
 def _lean(wiggles: Floats, n: int) -> Floats:
@@ -74,8 +82,8 @@ def _lean(wiggles: Floats, n: int) -> Floats:
     return rules.LEAN * n / (n + limit) * np.minimum(wiggles, limit)
 
 
-def _between(low: float, high: float, along: Floats) -> Floats:
-    return low * max(high / low, 1) ** along
+def _between(low: float, high: Any, along: Floats) -> Floats:
+    return low * np.maximum(high / low, 1) ** along
 
 
 @compiled

@@ -41,7 +41,4 @@ class Judgement:
         """For these points, which are the series less its season and covariates."""
         if self.jumps is not None:
             return nearest_lam(points, self.model.trend + self.jumps, self.basis, self.penalty)
-        # Weights add up and time stays in steps, so lam means the same for pooled points.
-        record = self.model.posterior.record
-        pooled = Points(record.pooled(points.y), record.points.weights, record.points.uneven_t)
-        return nearest_lam(pooled, self.model.posterior.mean, self.basis, self.penalty)
+        return self.model.best_lam(points, self.basis, self.penalty)

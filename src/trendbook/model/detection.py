@@ -11,7 +11,6 @@ from trendbook.inputs.points import Points
 from trendbook.model import rules
 from trendbook.model.bands import critical_value
 from trendbook.model.breaks import Search, Trial, take_turns
-from trendbook.model.choosing import nearest_lam
 from trendbook.model.kalman import BEND, FREE, JUMP
 from trendbook.model.loudness import judge_loudness
 from trendbook.model.noise import spectrum
@@ -24,7 +23,7 @@ from trendbook.model.smooth import fit_model
 from trendbook.model.smoothing import find_gains
 from trendbook.solvers.path import remove_free_part, solve_path
 from trendbook.solvers.segments import keep_jumps, move_jumps
-from trendbook.solvers.solutions import Broken
+from trendbook.solvers.solutions import Broken, Solution
 from trendbook.solvers.step_lasso import step_lasso
 
 LEVEL = 0.95
@@ -47,7 +46,7 @@ class Detection:
     def solution(self) -> Broken:
         """The changes, on their background."""
         if self.shape == "curve":
-            background = fit_model(self.rest, 2, {}, {}).trend
+            background = _smooth_fit(self.rest, "ridge").trend
         else:
             observed, basis = self.rest.observed, "step" if self.shape == "flat" else "relu"
             residuals, slope = remove_free_part(observed, basis)
@@ -88,12 +87,16 @@ def _search(record: Record, kind: int, regressors: Regressors) -> Trial:
     if len(seen) < 2 * rules.SHORTEST_LEVEL:  # there is no room for a break
         return search.run(seen[:0])
     if kind == BEND:
-        lam = nearest_lam(observed, fit_model(observed, 2, {}, {}).trend, "relu", "lasso")
-        return search.run(seen[next(solve_path(observed, [lam], "relu", "lasso")).knots])
+        return search.run(seen[_smooth_fit(observed, "lasso").knots])
     level = observed.less(usual_slope(observed) * observed.t)
     sd = max(short_run_sd(level.y, level.weights), 1 / FREE)
     proposals = (_plain_jumps(points, sd, search.price) for points in (observed, level))
     return search.run(seen[min(proposals, key=lambda proposal: proposal[0])[1]])
+
+
+def _smooth_fit(points: Points, penalty: str) -> Solution:
+    lam = fit_model(points, 2, {}, {}).best_lam(points, "relu", penalty)
+    return next(solve_path(points, [lam], "relu", penalty))
 
 
 def _plain_jumps(observed: Points, sd: float, price: float) -> tuple[float, Integers]:

@@ -17,8 +17,11 @@ from trendbook.model.smoothing import find_gains
 from trendbook.solvers.solutions import Smooth
 
 
-def judge_loudness(record: Record, candidate: Any) -> Floats | None:
-    """The noise's relative variance around each point, or None if one variance does as well."""
+def judge_loudness(record: Record, candidate: Any, most: float = math.inf) -> Floats | None:
+    """The noise's relative variance around each point, or None if one variance does as well.
+
+    ``most`` limits the wiggles in its course.
+    """
     gains = find_gains(record.track, candidate, (FREE, candidate["tilt"]), keep_rows=False)
     whitened = whiten(gains, record.columns.T)
     squares = (whitened[-1] - regress(whitened)[0] @ whitened[:-1]) ** 2
@@ -33,7 +36,8 @@ def judge_loudness(record: Record, candidate: Any) -> Floats | None:
     roots = make_record(Points(np.cbrt(squares), counted, record.points.uneven_t), order=1)
     trends = np.zeros(LANES, CANDIDATE)
     trends["memory"] = trends["white"] = 1
-    trends["wiggles"][1:] = np.geomspace(rules.FEWEST_WIGGLES, most_wiggles(roots.n), LANES - 1)
+    most = min(most, most_wiggles(roots.n))
+    trends["wiggles"][1:] = np.geomspace(rules.FEWEST_WIGGLES, most, LANES - 1)
     set_roughness(trends, roots.n, 1)
     scores = log_likelihoods(roots.track, roots.columns, trends)
     if 2 * (scores.max() - scores[0]) <= math.log(roots.n):  # BIC, for one more parameter

@@ -1,6 +1,6 @@
-"""Noise with a memory: a part that fades or swings, plus a share that is independent.
+"""Noise with a memory: parts that fade or swing, plus a share that is independent.
 
-The fading part is AR(1). The swinging part is a damped oscillator, the AR(2) of continuous time
+A fading part is AR(1). A swinging part is a damped oscillator, the AR(2) of continuous time
 (Jones, 1981). Both depend on the time elapsed and not on a count of rows, so gaps and uneven times
 need nothing more. The whole has variance one.
 """
@@ -22,7 +22,11 @@ def noise_move(noise: Any, lapse: float) -> Move:
     decay = 1 / noise.memory
     left = math.exp(-decay * lapse)
     if noise.frequency == 0:
-        return left, 0.0, 0.0, 0.0
+        # The noise is a slow part plus a quick one, and their contrast stands in for a velocity.
+        quick = math.exp(-lapse / noise.quick_memory) if noise.quick_share else 0.0
+        gap, share = left - quick, noise.quick_share
+        mixed = gap * math.sqrt(share * (1 - share))
+        return left - share * gap, mixed, mixed, quick + share * gap
     cosine = left * math.cos(noise.frequency * lapse)
     sine = left * math.sin(noise.frequency * lapse) / noise.frequency
     turn = math.hypot(noise.frequency, decay) * sine

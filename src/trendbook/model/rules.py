@@ -12,7 +12,7 @@ FEWEST_WIGGLES = 0.3  # the smoothest trend considered, which no one could tell 
 LEAN = 0.55  # in log prior weight for each wiggle, or plain waves would pass for slow noise
 
 # What counts as noise
-SHORTEST_MEMORY = 0.4  # in steps. Neighbours are then as good as independent
+SHORTEST_MEMORY = 0.2  # in steps. Neighbours are then as good as independent
 QUIETEST = 0.2  # of the typical size, or a run of equal values would count as free of error
 FEWEST_POINTS = 10  # fewer say too little about their noise for a band, a comb or a visit
 

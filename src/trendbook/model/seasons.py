@@ -10,7 +10,7 @@ import numpy as np
 from trendbook.inputs.arrays import Floats
 from trendbook.inputs.points import Points
 from trendbook.model import rules
-from trendbook.model.candidates import AR1_AND_WHITE
+from trendbook.model.candidates import TWO_MEMORIES
 from trendbook.model.kalman import FREE
 from trendbook.model.record import Record, make_record
 from trendbook.model.regression import SPANNED, adds_something, regress, whiten
@@ -154,7 +154,7 @@ def _pilot_noise(record: Record) -> Any:
 
 
 def _quick_weigh(record: Record) -> Any:
-    return weigh(record, noises=(AR1_AND_WHITE,), most_rounds=1).typical
+    return weigh(record, noises=(TWO_MEMORIES,), most_rounds=1).typical
 
 
 def _worth_keeping(own: list[Wave], rows: Floats, variance: float, n: int, at_least: bool) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 from trendbook.inputs.arrays import Floats
 from trendbook.inputs.points import Points
 from trendbook.model import rules
+from trendbook.model.choosing import nearest_lam
 from trendbook.model.loudness import judge_loudness
 from trendbook.model.noise import correlation
 from trendbook.model.posterior import MEMBERS, Posterior
@@ -28,6 +29,13 @@ class Model:
         """The posterior mean at each of the series' points."""
         record = self.posterior.record
         return record.at_source(self.posterior.mean, straight_on=record.track.order == 2)
+
+    def best_lam(self, points: Points, basis: str, penalty: str) -> float:
+        """For these points, which are the series less its season and covariates."""
+        # Weights add up and time stays in steps, so lam means the same for pooled points.
+        record = self.posterior.record
+        pooled = Points(record.pooled(points.y), record.points.weights, record.points.uneven_t)
+        return nearest_lam(pooled, self.posterior.mean, basis, penalty)
 
     @cached_property
     def beside(self) -> Beside:
@@ -71,7 +79,9 @@ def fit_model(
     regressors = choose_regressors(points, cycles, covariates)
     record = regressors.record(points, order)
     weighed = weigh(record)
-    if (loudness := judge_loudness(record, weighed.typical)) is not None:
+    # A finer course would follow a cycle that is loud at its peaks, and draw the trend to its dips.
+    loudness = judge_loudness(record, weighed.typical, most=rules.DF_ALWAYS_ALLOWED)
+    if loudness is not None:
         record = record.with_track(loudness=loudness)
         weighed = weigh(record)
     evidence = weighed.evidence - record.n * math.log(record.scale)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from trendbook.inputs.arrays import Floats
-from trendbook.model.candidates import EVERY_NOISE, make_candidates
+from trendbook.model.candidates import EVERY_NOISE, SIDES, make_candidates
 from trendbook.model.kalman import BEND, FREE
 from trendbook.model.likelihood import log_likelihoods
 from trendbook.model.record import Record
@@ -42,7 +42,7 @@ class Weighed:
 
     def sample(self, count: int) -> Any:
         """Candidates that stand for all with equal weight, from the smoothest to the roughest."""
-        remembered = self.candidates["memory"] * (1 - self.candidates["white"])
+        remembered = self.candidates["memory"] * (1 - self.candidates["white"] - self.candidates["quick_share"])
         order = np.lexsort((remembered, self.candidates["tilt"], self.candidates["wiggles"]))
         places = np.searchsorted(self.shares[order].cumsum(), (np.arange(count) + 0.5) / count)
         return self.candidates[order[places]]
@@ -56,7 +56,7 @@ class Weighed:
 def weigh(
     record: Record,
     shapes: tuple[str, ...] = ("curve",),
-    noises: tuple[int, ...] = EVERY_NOISE,
+    noises: tuple[str, ...] = EVERY_NOISE,
     most_rounds: int = MOST_ROUNDS,
     rough: bool = False,
     rival: float = -math.inf,
@@ -81,8 +81,9 @@ def weigh(
 class _Search:
     """For one kind of noise. It works on the normal scale, where the cube is a standard cloud."""
 
-    def __init__(self, record: Record, shapes: tuple[str, ...], sides: int, haste: int) -> None:
-        self.record, self.shapes, self.sides, self.haste = record, shapes, sides, haste
+    def __init__(self, record: Record, shapes: tuple[str, ...], noise: str, haste: int) -> None:
+        self.record, self.shapes, self.noise, self.haste = record, shapes, noise, haste
+        self.sides = sides = SIDES[noise]
         self.clouds = [(np.zeros(sides), np.eye(sides))] * FIRST_BATCHES  # centre, Cholesky factor
         self.points, self.heights, self.log_weights = np.empty((0, sides)), np.empty(0), np.empty(0)
         self.batches: list[Any] = []
@@ -95,7 +96,7 @@ class _Search:
         record, batch, (centre, spread) = self.record, BATCH // self.haste, self.clouds[-1]
         normal = _normal_points(self.sides)[len(self.points) : batch * len(self.clouds)]
         new = centre + normal @ spread.T
-        candidates, priors = make_candidates(ndtr(new), record.n, record.track.order, self.shapes)
+        candidates, priors = make_candidates(ndtr(new), record.n, record.track.order, self.shapes, self.noise)
         heights = log_likelihoods(record.track, record.columns, candidates)
         heights += priors + _sized_like_the_data(record, candidates) - (new**2).sum(axis=1) / 2
         self.points, self.heights = np.vstack([self.points, new]), np.append(self.heights, heights)
