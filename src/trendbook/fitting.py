@@ -9,7 +9,6 @@ from trendbook.inputs.problem import check_problem
 from trendbook.inputs.series import check_series
 from trendbook.model.choosing import check_df, lam_for_df
 from trendbook.model.defaults import Judgement
-from trendbook.model.seasons import NOTHING_BESIDE
 from trendbook.results import TrendFit
 from trendbook.solvers.path import check_model, solve_path, strongest_pull
 
@@ -83,7 +82,7 @@ def fit_trend(
     problem = check_problem(rows, chosen if season is None else season, covariates)
 
     judgement = Judgement(problem, basis, penalty)  # which does no work until it is asked
-    beside = judgement.model.beside if problem.cycles or problem.covariates else NOTHING_BESIDE
+    beside = judgement.beside
     points = rows.points.less(beside.total)
     if lam is None:
         lam = judgement.best_lam(points) if df is None else lam_for_df(points, df, basis, penalty)

@@ -7,7 +7,7 @@ whatever else the model could make of the data: a slope, a smooth trend, or nois
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -18,11 +18,12 @@ from trendbook.model.candidates import AR1, EVERY_NOISE
 from trendbook.model.kalman import JUMP
 from trendbook.model.profiles import profile, with_breaks
 from trendbook.model.record import Record
-from trendbook.model.weighing import Weighed, weigh
+from trendbook.model.weighing import CAREFUL, QUICK, Family, Weighed, weigh_families
 
 # These set how thorough the search is.
 MOST_TURNS = 12  # in which the breaks are lifted out and put back
 MOST_SWEEPS = 8
+SHORT = 500  # points. A longer series has fewer close calls, and each costs more
 PATIENCE = 5  # a set is followed up while it is within this many prices of the best
 
 
@@ -34,11 +35,13 @@ class Trial:
 
 
 class Search:
-    def __init__(self, record: Record, kind: int) -> None:
+    def __init__(self, record: Record, kind: int, strict: bool) -> None:
+        """A strict search tests each break. A lenient one only asks whether it helps the fit."""
         self.record, self.kind = record, kind
         self.shapes = ("flat", "line", "curve") if kind == JUMP else ("line",)
         # BIC charges for precision: 1 / n for a jump's date, but only 1 / sqrt(n) for a bend's.
-        self.price = (2 if kind == JUMP else 1) * math.log(record.n) + rules.BREAK_PRICE
+        self.price = (2 if kind == JUMP and strict else 1) * math.log(record.n) + rules.BREAK_PRICE
+        self.families: dict[bytes, dict[tuple[str, str], Family]] = {}  # for each set tried
 
     def run(self, start: Integers) -> Trial:
         """Search with the simplest noise, and then make sure of the result under every kind."""
@@ -72,7 +75,10 @@ class Search:
 
     def _judge(self, dates: Integers, noises: tuple[str, ...], bar: float) -> Trial:
         record, cost = with_breaks(self.record, self.kind, dates), self.price * len(dates)
-        weighed = weigh(record, self.shapes, noises, rough=True, rival=(bar + cost) / 2)
+        known = self.families.setdefault(dates.tobytes(), {})
+        for key in product(self.shapes, noises):
+            known.setdefault(key, Family(record, *key, QUICK if record.n > SHORT else CAREFUL))
+        weighed = weigh_families(list(known.values()), rival=(bar + cost) / 2)
         return Trial(dates, weighed, 2 * weighed.evidence - cost)
 
     def _neighbours(self, trial: Trial) -> Iterator[Integers]:

@@ -1,7 +1,7 @@
 """The candidates that the data choose among, and how likely each is beforehand.
 
 A candidate is a roughness for the trend and a kind of noise. Each comes from a point in a unit
-cube, whose sides are the trend's wiggles and then the noise's memory, a share, and a second time.
+cube, whose sides are the noise's memory, a share and a second time, and then the trend's wiggles.
 """
 
 import math
@@ -30,9 +30,9 @@ CANDIDATE = np.dtype(
     ]
 )
 
-# Each kind of noise, with the number of sides of its cube.
+# Each kind of noise, with the number of sides that it takes.
 AR1, TWO_MEMORIES, CYCLE = "AR(1)", "two memories", "cycle"
-SIDES = {AR1: 2, TWO_MEMORIES: 4, CYCLE: 4}
+SIDES = {AR1: 1, TWO_MEMORIES: 3, CYCLE: 3}
 EVERY_NOISE = tuple(SIDES)
 
 FREQUENCIES = 48  # in the sum that counts a smoother's degrees of freedom
@@ -43,23 +43,15 @@ def most_wiggles(n: int) -> float:
     return min(rules.DF_ALWAYS_ALLOWED + n / rules.POINTS_PER_EXTRA_DF, n / 2)
 
 
-def make_candidates(
-    cube: Floats, n: int, order: int, shapes: tuple[str, ...], noise: str
-) -> tuple[Any, Floats]:
-    """The candidate at each row of the cube, and the log of its prior weight there.
-
-    ``shapes`` are the trends allowed, of "flat", "line" and "curve", which share the first side.
-    """
+def make_candidates(cube: Floats, n: int, order: int, shape: str, noise: str) -> Any:
+    """The candidate at each row of the cube. The trend's shape is "flat", "line" or "curve"."""
     candidates = np.zeros(len(cube), CANDIDATE)
-    place, along = np.divmod(cube[:, 0] * len(shapes), 1)
-    shape = np.array(shapes)[np.minimum(place.astype(int), len(shapes) - 1)]
-    candidates["tilt"] = FREE * ((shape != "flat") & (order == 2))
-    _set_noise(candidates, cube[:, 1:].T, n, noise)
-    wiggles = _between(rules.FEWEST_WIGGLES, most_wiggles(n), along)
-    candidates["wiggles"] = np.where(shape == "curve", wiggles, 0)
-    set_roughness(candidates, n, order)
-    # A background for change-points competes with plain shapes, so it must not lean from them.
-    return candidates, _lean(wiggles, n) if shapes == ("curve",) else np.zeros(len(cube))
+    candidates["tilt"] = FREE * (shape != "flat" and order == 2)
+    _set_noise(candidates, cube[:, : SIDES[noise]].T, n, noise)
+    if shape == "curve":
+        candidates["wiggles"] = _between(rules.FEWEST_WIGGLES, most_wiggles(n), cube[:, -1])
+        set_roughness(candidates, n, order)
+    return candidates
 
 
 def _set_noise(candidates: Any, sides: Floats, n: int, noise: str) -> None:
@@ -76,10 +68,11 @@ def _set_noise(candidates: Any, sides: Floats, n: int, noise: str) -> None:
         candidates["quick_memory"] = _between(rules.SHORTEST_MEMORY, memory, along)
 
 
-def _lean(wiggles: Floats, n: int) -> Floats:
-    """A bonus for each wiggle, up to a limit. It is smaller if few data could correct it."""
-    limit = rules.DF_ALWAYS_ALLOWED
-    return rules.LEAN * n / (n + limit) * np.minimum(wiggles, limit)
+def lean(wiggles: Floats, n: int, order: int) -> Floats:
+    """A bonus in log weight for each wiggle, up to a limit. Less, if few data could correct it."""
+    # On pure noise, each wiggle lowers the log likelihood by this much.
+    cost, limit = order - 1 / 2, rules.DF_ALWAYS_ALLOWED
+    return rules.LEAN * cost * n / (n + limit) * np.minimum(wiggles, limit)
 
 
 def _between(low: float, high: Any, along: Floats) -> Floats:

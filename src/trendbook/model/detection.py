@@ -56,7 +56,7 @@ class Detection:
 
 
 def detect(
-    points: Points, basis: str, cycles: dict[float, str], covariates: dict[Any, Floats]
+    points: Points, basis: str, cycles: dict[float, str], covariates: dict[Any, Floats], *, strict: bool = True
 ) -> Detection:
     kind = JUMP if basis == "step" else BEND
     regressors = choose_regressors(points, cycles, covariates)
@@ -67,17 +67,17 @@ def detect(
     del excess
 
     record = regressors.record(points, 2, in_blocks=False, take_out_line=kind == BEND)
-    best = _search(record, kind, regressors)
+    best = _search(Search(record, kind, strict), regressors)
     loudness = judge_loudness(with_breaks(record, kind, best.dates), best.weighed.typical)
     if loudness is not None:
         record = record.with_track(loudness=loudness)
-        best = _search(record, kind, regressors)
+        best = _search(Search(record, kind, strict), regressors)
     return _measure(points, record, kind, best, regressors)
 
 
-def _search(record: Record, kind: int, regressors: Regressors) -> Trial:
+def _search(search: Search, regressors: Regressors) -> Trial:
     """The LASSO proposes. From no breaks at all, many jumps would pass for slow noise."""
-    seen, search = record.points.positions, Search(record, kind)
+    record, seen = search.record, search.record.points.positions
     y = (
         record.y
         - record.columns[:, :-1] @ regressors.first_guess[regressors.known :] / record.scale
@@ -86,11 +86,12 @@ def _search(record: Record, kind: int, regressors: Regressors) -> Trial:
     observed = Points(y[seen], 1 / variances, record.points.t[seen])
     if len(seen) < 2 * rules.SHORTEST_LEVEL:  # there is no room for a break
         return search.run(seen[:0])
-    if kind == BEND:
+    if search.kind == BEND:
         return search.run(seen[_smooth_fit(observed, "lasso").knots])
     level = observed.less(usual_slope(observed) * observed.t)
     sd = max(short_run_sd(level.y, level.weights), 1 / FREE)
-    proposals = (_plain_jumps(points, sd, search.price) for points in (observed, level))
+    tilted = np.ptp(observed.y - level.y) > sd
+    proposals = (_plain_jumps(points, sd, search.price) for points in (observed, level)[: 1 + bool(tilted)])
     return search.run(seen[min(proposals, key=lambda proposal: proposal[0])[1]])
 
 

@@ -154,7 +154,7 @@ def _pilot_noise(record: Record) -> Any:
 
 
 def _quick_weigh(record: Record) -> Any:
-    return weigh(record, noises=(TWO_MEMORIES,), most_rounds=1).typical
+    return weigh(record, (TWO_MEMORIES,), most_rounds=2).typical
 
 
 def _worth_keeping(own: list[Wave], rows: Floats, variance: float, n: int, at_least: bool) -> int:

@@ -9,20 +9,29 @@ how hard its neighbourhood was searched. This is adaptive importance sampling (C
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from trendbook.inputs.arrays import Floats
-from trendbook.model.candidates import EVERY_NOISE, SIDES, make_candidates
+from trendbook.model.candidates import EVERY_NOISE, SIDES, lean, make_candidates
 from trendbook.model.kalman import BEND, FREE
 from trendbook.model.likelihood import log_likelihoods
 from trendbook.model.record import Record
 
-# These set how accurately the average over candidates is computed.
-BATCH, FIRST_BATCHES, MOST_ROUNDS = 64, 2, 24
-LEADERS = 12  # points that steer the next round
-ENOUGH = 20  # the effective number of points at which to stop
+MOST_ROUNDS = 24
+
+
+class Care(NamedTuple):
+    """How accurately the average over a family's candidates is computed."""
+
+    batch: int  # points in a round
+    first_batches: int
+    leaders: int  # points that steer the next round
+    enough: float  # the effective number of points at which to stop
+
+
+CAREFUL, QUICK = Care(64, 2, 12, 20), Care(16, 1, 5, 3)
 
 
 @dataclass(frozen=True)
@@ -54,37 +63,46 @@ class Weighed:
 
 
 def weigh(
-    record: Record,
-    shapes: tuple[str, ...] = ("curve",),
-    noises: tuple[str, ...] = EVERY_NOISE,
-    most_rounds: int = MOST_ROUNDS,
-    rough: bool = False,
-    rival: float = -math.inf,
+    record: Record, noises: tuple[str, ...] = EVERY_NOISE, most_rounds: int = MOST_ROUNDS
 ) -> Weighed:
-    """Each of these shapes of trend and kinds of noise is as likely as the others beforehand.
+    """For a smooth trend."""
+    searches = [Family(record, "curve", noise, CAREFUL, leaning=True) for noise in noises]
+    return weigh_families(searches, most_rounds=most_rounds)
 
-    The search stops early if its evidence has no hope of reaching the ``rival``.
+
+def weigh_families(
+    families: list["Family"], rival: float = -math.inf, most_rounds: int = MOST_ROUNDS
+) -> Weighed:
+    """Each is as likely as the others beforehand. A family goes on from where it last stopped.
+
+    The search ends early if its evidence has no hope of reaching the ``rival``.
     """
-    searches = [_Search(record, shapes, noise, 1 + rough) for noise in noises]
-    going = searches
+    going = [family for family in families if not family.batches]
     for _ in range(most_rounds):
-        for search in going:
-            search.try_more()
-        log_weights = np.concatenate([search.log_weights for search in searches])
-        total = max(np.logaddexp.reduce(log_weights), rival)
-        if not (going := [search for search in going if search.needs_more(total)]):
+        for family in going:
+            family.try_more()
+        log_weights = np.concatenate([family.log_weights for family in families])
+        total = max(np.logaddexp.reduce(log_weights), rival + math.log(len(families)))
+        if not (going := [family for family in families if family.needs_more(total)]):
             break
-    candidates = np.concatenate([batch for search in searches for batch in search.batches])
-    return Weighed(candidates, log_weights - math.log(len(noises)))
+    candidates = np.concatenate([batch for family in families for batch in family.batches])
+    return Weighed(candidates, log_weights - math.log(len(families)))
 
 
-class _Search:
-    """For one kind of noise. It works on the normal scale, where the cube is a standard cloud."""
+class Family:
+    """The search among the candidates with one shape of trend and one kind of noise.
 
-    def __init__(self, record: Record, shapes: tuple[str, ...], noise: str, haste: int) -> None:
-        self.record, self.shapes, self.noise, self.haste = record, shapes, noise, haste
-        self.sides = sides = SIDES[noise]
-        self.clouds = [(np.zeros(sides), np.eye(sides))] * FIRST_BATCHES  # centre, Cholesky factor
+    It works on the normal scale, on which the cube is a standard normal cloud.
+    """
+
+    def __init__(
+        self, record: Record, shape: str, noise: str, care: Care, leaning: bool = False
+    ) -> None:
+        self.record, self.shape, self.noise = record, shape, noise
+        self.care, self.leaning = care, leaning
+        self.sides = sides = SIDES[noise] + (shape == "curve")
+        # Each batch is drawn from a cloud, given by its centre and its Cholesky factor.
+        self.clouds = [(np.zeros(sides), np.eye(sides))] * care.first_batches
         self.points, self.heights, self.log_weights = np.empty((0, sides)), np.empty(0), np.empty(0)
         self.batches: list[Any] = []
 
@@ -93,23 +111,27 @@ class _Search:
 
         if self.batches:
             self.clouds.append(self._next_cloud())
-        record, batch, (centre, spread) = self.record, BATCH // self.haste, self.clouds[-1]
+        record, batch, (centre, spread) = self.record, self.care.batch, self.clouds[-1]
         normal = _normal_points(self.sides)[len(self.points) : batch * len(self.clouds)]
         new = centre + normal @ spread.T
-        candidates, priors = make_candidates(ndtr(new), record.n, record.track.order, self.shapes, self.noise)
-        heights = log_likelihoods(record.track, record.columns, candidates)
-        heights += priors + _sized_like_the_data(record, candidates) - (new**2).sum(axis=1) / 2
+        tried = make_candidates(ndtr(new), record.n, record.track.order, self.shape, self.noise)
+        heights = log_likelihoods(record.track, record.columns, tried) - (new**2).sum(axis=1) / 2
+        heights += _sized_like_the_data(record, tried)
+        heights += lean(tried["wiggles"], record.n, record.track.order) if self.leaning else 0
         self.points, self.heights = np.vstack([self.points, new]), np.append(self.heights, heights)
-        self.batches.append(candidates)
+        self.batches.append(tried)
         self.log_weights = self.heights - _log_density(self.points, self.clouds) - math.log(batch)
-        self.last_leader, self.top = np.sort(self.log_weights)[[-LEADERS // self.haste, -1]]
+        self.last_leader, self.top = np.sort(self.log_weights)[[-self.care.leaders, -1]]
+        weights = np.exp(self.log_weights - self.top)
+        self.log_sum = self.top + math.log(weights.sum())
+        self.log_squares = 2 * self.top + math.log(weights @ weights)
 
     def needs_more(self, total: float) -> bool:
         """Whether a few of its points carry much of the total weight, or soon might."""
-        squares, own = np.logaddexp.reduce(2 * self.log_weights), np.logaddexp.reduce(self.log_weights)
         # The leaders' spread shows roughly how much higher the search might still climb.
         hope = self.top - self.last_leader
-        return bool(2 * max(own, total - hope) < squares + math.log(ENOUGH / self.haste**2))
+        effective = 2 * max(self.log_sum, total - hope) - self.log_squares
+        return effective < math.log(self.care.enough) and len(self.batches) < MOST_ROUNDS
 
     def _next_cloud(self) -> tuple[Floats, Floats]:
         weights = np.exp(np.minimum(self.log_weights - self.last_leader, 0))
@@ -146,5 +168,5 @@ def _normal_points(sides: int) -> Floats:
     """Multiples of irrational numbers, less their whole parts, fill a cube evenly."""
     from scipy.special import ndtri
 
-    counts = np.arange(1, BATCH * (FIRST_BATCHES + MOST_ROUNDS) + 1)
+    counts = np.arange(1, CAREFUL.batch * (CAREFUL.first_batches + MOST_ROUNDS) + 1)
     return ndtri(np.outer(counts, np.sqrt([2, 3, 5, 7][:sides])) % 1)
