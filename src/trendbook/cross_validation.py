@@ -17,7 +17,6 @@ from trendbook.inputs.points import Points
 from trendbook.inputs.problem import check_problem
 from trendbook.inputs.series import check_series
 from trendbook.model.defaults import Judgement
-from trendbook.model.seasons import NOTHING_BESIDE
 from trendbook.show.plots import plot_errors
 from trendbook.solvers.path import check_model, describe_model, solve_path, strongest_pull
 
@@ -123,7 +122,7 @@ def cross_validate(
     automatic = isinstance(folds, str) and folds == "auto"
     problem = check_problem(rows, automatic if season is None else season, None)
     judgement = Judgement(problem, basis, penalty)
-    beside = judgement.model.beside if problem.cycles else NOTHING_BESIDE
+    beside = judgement.beside
     rows = rows.less(beside.season)
     plan = make_folds(rows, folds, k, seed, judgement)
     scores = search(rows, grid, basis, penalty, plan)

@@ -33,6 +33,7 @@ CANDIDATE = np.dtype(
 # Each kind of noise, with the number of sides that it takes.
 AR1, TWO_MEMORIES, CYCLE = "AR(1)", "two memories", "cycle"
 SIDES = {AR1: 1, TWO_MEMORIES: 3, CYCLE: 3}
+ODDS = {AR1: 1 / 2, TWO_MEMORIES: 1 / 4, CYCLE: 1 / 4}  # half on one part, and half on two
 EVERY_NOISE = tuple(SIDES)
 
 FREQUENCIES = 48  # in the sum that counts a smoother's degrees of freedom

@@ -11,24 +11,28 @@ from trendbook.inputs.points import Points
 from trendbook.solvers.path import FREE_COLUMNS, coarse_grid, solve_path
 
 FINE_STEPS = 8  # the coarse grid's steps on either side of its best value are cut into this many
-TOO_FAR = 4  # times the least distance so far: smaller values of lam can only follow more noise
+TOO_FAR = 4  # times the least loss so far: smaller values of lam can only follow more noise
 HALVINGS = 40
 
 
-def nearest_lam(points: Points, target: Floats, basis: str, penalty: str) -> float:
-    """Under the model, the fit nearest to the posterior mean has the least expected error."""
+def nearest_lam(
+    points: Points, target: Floats, basis: str, penalty: str, prices: Floats | None = None
+) -> float:
+    """The lam whose fit has the least squared distance from a target, plus ``prices[df]``."""
     rounding = (4 * ROUNDING * np.abs(points.y).max()) ** 2 * points.relative_weights.sum()
 
     def best_of(lams: Floats) -> float:
-        distances, least = {}, math.inf
+        losses, least = {}, math.inf
         for solution in solve_path(points, lams[::-1].tolist(), basis, penalty):
             misses = solution.trend - target
-            distances[solution.lam] = distance = misses @ (points.relative_weights * misses)
-            least = min(least, distance)
-            if distance > TOO_FAR * least + rounding and solution.lam < max(distances):
+            loss = misses @ (points.relative_weights * misses)
+            if prices is not None:
+                loss += prices[round(solution.df)] if solution.df < len(prices) else math.inf
+            losses[solution.lam], least = loss, min(least, loss)
+            if loss > TOO_FAR * least + rounding and solution.lam < max(losses):
                 break
-        # Among distances that differ by rounding only, the simplest fit wins.
-        return max(lam for lam, far in distances.items() if far <= least * (1 + 1e-9) + rounding)
+        # Among losses that differ by rounding only, the simplest fit wins.
+        return max(lam for lam, loss in losses.items() if loss <= least * (1 + 1e-9) + rounding)
 
     grid = coarse_grid(points, basis, penalty)
     if len(grid) == 1:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from trendbook.inputs.arrays import Floats
 from trendbook.inputs.points import Points
 from trendbook.inputs.problem import Problem
-from trendbook.model.choosing import nearest_lam
-from trendbook.model.detection import Detection, detect
+from trendbook.model.detection import detect
 from trendbook.model.seasons import NOTHING_BESIDE, Beside
 from trendbook.model.smooth import Model, fit_model
 
@@ -20,18 +20,18 @@ class Judgement:
     penalty: str
 
     @cached_property
-    def jumps(self) -> Detection | None:
+    def jumps(self) -> Floats | None:
         """The step LASSO expects jumps, which would pass for slow noise if they were left in."""
         if (self.basis, self.penalty) != ("step", "lasso"):
             return None
-        problem = self.problem
-        return detect(problem.rows.points, "step", problem.cycles, problem.at_points, strict=False)
+        problem, points = self.problem, self.problem.rows.points
+        return detect(points, "step", problem.cycles, problem.at_points, strict=False).changes
 
     @cached_property
     def model(self) -> Model:
         problem, points = self.problem, self.problem.rows.points
         if self.jumps is not None:
-            return fit_model(points.less(self.jumps.changes), 2, problem.cycles, problem.at_points)
+            return fit_model(points.less(self.jumps), 2, problem.cycles, problem.at_points)
         # On the step basis the level wanders, unless the series is plainly smoother than that.
         orders = (2,) if self.basis == "relu" else (1, 2)
         models = (fit_model(points, order, problem.cycles, problem.at_points) for order in orders)
@@ -39,12 +39,9 @@ class Judgement:
 
     @property
     def beside(self) -> Beside:
-        if not self.problem.cycles and not self.problem.covariates:
-            return NOTHING_BESIDE
-        return (self.jumps or self.model).beside
+        needed = self.problem.cycles or self.problem.covariates
+        return self.model.beside if needed else NOTHING_BESIDE
 
     def best_lam(self, points: Points) -> float:
         """For these points, which are the series less its season and covariates."""
-        if self.jumps is not None:
-            return nearest_lam(points, self.jumps.solution().trend, self.basis, self.penalty)
-        return self.model.best_lam(points, self.basis, self.penalty)
+        return self.model.best_lam(points, self.basis, self.penalty, self.jumps)

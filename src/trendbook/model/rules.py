@@ -10,6 +10,7 @@ DF_ALWAYS_ALLOWED = 20  # enough for a clean curve in a short series ...
 POINTS_PER_EXTRA_DF = 15  # ... and a longer one may have more, but never follows single points
 FEWEST_WIGGLES = 0.3  # the smoothest trend considered, which no one could tell from a line
 LEAN = 0.37  # the share of a wiggle's cost that is forgiven, or waves would pass for slow noise
+KNOT_PRICE = 0.4  # of the noise that a knot would follow, or a LASSO would chase every ripple
 
 # What counts as noise
 SHORTEST_MEMORY = 0.2  # in steps. Neighbours are then as good as independent

@@ -12,7 +12,7 @@ from trendbook.inputs.points import Points
 from trendbook.model import rules
 from trendbook.model.choosing import nearest_lam
 from trendbook.model.loudness import judge_loudness
-from trendbook.model.noise import correlation
+from trendbook.model.noise import correlation, spectrum
 from trendbook.model.posterior import MEMBERS, Posterior
 from trendbook.model.seasons import Beside, Regressors, choose_regressors
 from trendbook.model.weighing import weigh
@@ -30,12 +30,26 @@ class Model:
         record = self.posterior.record
         return record.at_source(self.posterior.mean, straight_on=record.track.order == 2)
 
-    def best_lam(self, points: Points, basis: str, penalty: str) -> float:
-        """For these points, which are the series less its season and covariates."""
-        # Weights add up and time stays in steps, so lam means the same for pooled points.
+    def best_lam(self, points: Points, basis: str, penalty: str, jumps: Floats | None = None) -> float:
+        """For these points, which are the series less its season and covariates.
+
+        The fit nearest to the posterior mean, with any jumps put back, has the least expected error.
+        """
+        record, target = self.posterior.record, self.posterior.mean
+        if jumps is None:  # weights add up and time stays in steps, so pooling leaves lam as it is
+            points = Points(record.pooled(points.y), record.points.weights, record.points.uneven_t)
+        else:
+            target = self.trend + jumps
+        prices = None if penalty == "ridge" else self._knot_prices() / points.heaviest
+        return nearest_lam(points, target, basis, penalty, prices)
+
+    def _knot_prices(self) -> Floats:
+        """For each df of a LASSO. As in Mallows' Cp, the kth costs the noise in k half waves."""
         record = self.posterior.record
-        pooled = Points(record.pooled(points.y), record.points.weights, record.points.uneven_t)
-        return nearest_lam(pooled, self.posterior.mean, basis, penalty)
+        echoes = np.exp(1j * np.pi * np.arange(record.n) / record.n)
+        powers = sum(noise["variance"] * spectrum(noise, echoes) for noise in self.posterior.candidates)
+        unit = record.scale**2 * np.median(record.points.observed.weights) / MEMBERS
+        return rules.KNOT_PRICE * unit * np.append(0, powers.cumsum())
 
     @cached_property
     def beside(self) -> Beside:

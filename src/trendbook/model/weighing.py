@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trendbook.inputs.arrays import Floats
-from trendbook.model.candidates import EVERY_NOISE, SIDES, lean, make_candidates
+from trendbook.model.candidates import EVERY_NOISE, ODDS, SIDES, lean, make_candidates
 from trendbook.model.kalman import BEND, FREE
 from trendbook.model.likelihood import log_likelihoods
 from trendbook.model.record import Record
@@ -66,14 +66,14 @@ def weigh(
     record: Record, noises: tuple[str, ...] = EVERY_NOISE, most_rounds: int = MOST_ROUNDS
 ) -> Weighed:
     """For a smooth trend."""
-    searches = [Family(record, "curve", noise, CAREFUL, leaning=True) for noise in noises]
-    return weigh_families(searches, most_rounds=most_rounds)
+    families = [Family(record, "curve", noise, CAREFUL, leaning=True) for noise in noises]
+    return weigh_families(families, most_rounds=most_rounds)
 
 
 def weigh_families(
     families: list["Family"], rival: float = -math.inf, most_rounds: int = MOST_ROUNDS
 ) -> Weighed:
-    """Each is as likely as the others beforehand. A family goes on from where it last stopped.
+    """A family that was searched before goes on from where it stopped.
 
     The search ends early if its evidence has no hope of reaching the ``rival``.
     """
@@ -82,11 +82,11 @@ def weigh_families(
         for family in going:
             family.try_more()
         log_weights = np.concatenate([family.log_weights for family in families])
-        total = max(np.logaddexp.reduce(log_weights), rival + math.log(len(families)))
+        total = max(np.logaddexp.reduce(log_weights), rival)
         if not (going := [family for family in families if family.needs_more(total)]):
             break
     candidates = np.concatenate([batch for family in families for batch in family.batches])
-    return Weighed(candidates, log_weights - math.log(len(families)))
+    return Weighed(candidates, log_weights)
 
 
 class Family:
@@ -116,7 +116,7 @@ class Family:
         new = centre + normal @ spread.T
         tried = make_candidates(ndtr(new), record.n, record.track.order, self.shape, self.noise)
         heights = log_likelihoods(record.track, record.columns, tried) - (new**2).sum(axis=1) / 2
-        heights += _sized_like_the_data(record, tried)
+        heights += _sized_like_the_data(record, tried) + math.log(ODDS[self.noise])
         heights += lean(tried["wiggles"], record.n, record.track.order) if self.leaning else 0
         self.points, self.heights = np.vstack([self.points, new]), np.append(self.heights, heights)
         self.batches.append(tried)
