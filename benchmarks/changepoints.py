@@ -56,10 +56,10 @@ def _spread(truth: Truth) -> Callable[[int], Floats]:
 CHANGES = {
     "A 3-SD jump on the flat": Change("step", _spread(levels([0.4], [0, 3]))),
     "A 5-SD jump on a gentle slope": Change(
-        "step", _spread(levels([0.6], [0, 5])), lambda n: np.linspace(0, 3, n)
+        "step", _spread(levels([0.6], [0, 5])), _spread(lambda x: 3 * x)
     ),
     "A 5-SD jump against a steep slope": Change(
-        "step", _spread(levels([0.6], [0, 5])), lambda n: -2.0 * np.arange(n)
+        "step", _spread(levels([0.6], [0, 5])), _spread(lambda x: -2 * len(x) * x)
     ),
     "Two bends": Change("relu", _spread(corners([0, 0.3, 0.7, 1], [0, 0, 8, 5]))),
 }
@@ -81,7 +81,10 @@ def cells(tuning: bool, sizes: tuple[int, ...] = SIZES) -> list[Cell]:
 
 
 def false_alarms(cell: Cell, draws: int) -> dict[str, Any]:
-    truths, noisy = TUNING_BACKGROUNDS if cell.tuning else BACKGROUNDS, (PLAIN | AWKWARD)[cell.noise]
+    truths, noisy = (
+        TUNING_BACKGROUNDS if cell.tuning else BACKGROUNDS,
+        (PLAIN | AWKWARD)[cell.noise],
+    )
     truth, rng = truths[cell.name](np.linspace(0, 1, cell.n)), seeded(cell)
     found = [tb.find_changepoints(noisy(truth, rng), basis=cell.basis) for _ in range(draws)]
     return cell._asdict() | {"alarms": np.mean([len(result.knots) > 0 for result in found])}

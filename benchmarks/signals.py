@@ -79,5 +79,5 @@ def draw_noise(name: str, n: int, rng: np.random.Generator) -> Floats:
 
 
 def seeded(case: object) -> np.random.Generator:
-    """Each case has its own stream, so it gives the same result however the cases are shared out."""
+    """Each case has its own stream, so its result does not depend on the others."""
     return np.random.default_rng(zlib.crc32(repr(case).encode()))

@@ -26,7 +26,9 @@ def study_trends(draws: int, tuning: bool) -> None:
 
 
 def study_changepoints(draws: int, tuning: bool) -> None:
-    alarms = in_parallel(partial(changepoints.false_alarms, draws=draws), changepoints.cells(tuning))
+    alarms = in_parallel(
+        partial(changepoints.false_alarms, draws=draws), changepoints.cells(tuning)
+    )
     print_table("False alarms", changepoints.alarm_table(pd.DataFrame(alarms)))
     if tuning:
         return
@@ -34,7 +36,9 @@ def study_changepoints(draws: int, tuning: bool) -> None:
     found = in_parallel(partial(changepoints.power, draws=3 * draws), cases)
     print_table("Real changes", pd.DataFrame(found))
     counts = in_parallel(changepoints.jumps_in_blocks, range(10 * draws))
-    print(f"\nThe lab's signal gives exactly 11 jumps for {counts.count(11)} of {len(counts)} seeds.")
+    print(
+        f"\nThe lab's signal gives exactly 11 jumps for {counts.count(11)} of {len(counts)} seeds."
+    )
 
 
 PARTS = {"trends": study_trends, "changepoints": study_changepoints}

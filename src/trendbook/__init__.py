@@ -3,12 +3,12 @@
 from trendbook import datasets
 from trendbook.baselines import anomalies
 from trendbook.bases import relu_basis, step_basis
-from trendbook.changepoints import find_changepoints
+from trendbook.changepoints import Changepoints, find_changepoints
 from trendbook.comparing import compare_trends
 from trendbook.cross_validation import CrossValidation, cross_validate
 from trendbook.fitting import fit_trend, lam_max
 from trendbook.reading import read_climdiv, read_series
-from trendbook.results import Changepoints, TrendFit
+from trendbook.results import TrendFit
 from trendbook.show.plots import plot_series, use_style
 from trendbook.show.slider import LamSlider, lam_slider
 from trendbook.solvers.convex import solve_lasso, solve_ridge

@@ -1,14 +1,75 @@
 """Finding the jumps or bends that are really there."""
 
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from trendbook.inputs.problem import check_problem
+from trendbook import describing
+from trendbook.inputs.problem import Problem, check_problem
 from trendbook.inputs.series import check_series
-from trendbook.model.detection import detect
-from trendbook.results import Changepoints
+from trendbook.model.detection import Detection, detect
+from trendbook.results import Trend
 from trendbook.solvers.path import check_model
+from trendbook.solvers.solutions import Broken
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Changepoints(Trend):
+    """The result of ``find_changepoints``.
+
+    Attributes
+    ----------
+    trend : numpy.ndarray or pandas.Series
+        The background and its jumps, or the broken line. Wild values are replaced by their
+        neighbours' median first, so that they cannot move it.
+    background : str
+        What the change-points lie on: ``"flat"``, ``"line"`` or ``"curve"``.
+    noise_sd : float
+        The long-run standard deviation of the noise that they were tested against.
+    """
+
+    def __init__(self, problem: Problem, found: Detection, solution: Broken, basis: str) -> None:
+        super().__init__(problem, solution, found.beside)
+        self.background, self.noise_sd, self.basis = found.shape, found.long_run_sd, basis
+        self._dates, self._sizes = found.dates, found.sizes
+
+    @cached_property
+    def knots(self) -> pd.DataFrame:
+        """Each change-point's date (``at``) and ``size``, with a 95% interval for each.
+
+        That for the date is ``earliest`` to ``latest``, and that for the size ``lower`` to
+        ``upper``. A jump is at the first time at the new level. A bend is at the corner, and its
+        size is the change of slope per step.
+        """
+        at, earliest, latest = map(self._rows.times_of, self._dates)
+        size, lower, upper = self._sizes
+        columns = {"at": at, "size": size, "earliest": earliest, "latest": latest}
+        return pd.DataFrame(columns | {"lower": lower, "upper": upper})
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the data and the trend, with the intervals for each date and each jump's size."""
+        knots = self.knots.assign(value=self._solution.trend[self._dates[0]])
+        if self.basis == "step":
+            before = knots["value"] - knots["size"]
+            knots = knots.assign(bottom=before + knots["lower"], top=before + knots["upper"])
+        return self._plot(ax, knots=knots, stepped=self.background == "flat")
+
+    def __repr__(self) -> str:
+        count = describing.counted(len(self.knots), "jump" if self.basis == "step" else "bend")
+        background = {"flat": "flat", "line": "a line", "curve": "a curve"}[self.background]
+        lines = [f"{count} in {len(self._rows.values):,} values. The background is {background}."]
+        if len(self.knots):
+            size = "size" if self.basis == "step" else "change of slope per step"
+            lines += [
+                f"Date and {size}, with 95% intervals:",
+                *describing.describe_changes(self.knots),
+            ]
+        noise = f"Noise: a long-run SD of {self.noise_sd:.3g}."
+        return describing.wrapped([*lines, *self._describe_beside(), noise])
 
 
 def find_changepoints(
@@ -25,8 +86,8 @@ def find_changepoints(
     The LASSO proposes dates, and the probability model behind ``fit_trend`` judges them. A jump
     must explain the data better than a line or a smooth curve, a season and noise with a memory
     can without it. Bends are judged against a straight line, so a smooth curve comes out as a few
-    bends, with wide intervals for their dates. Up to three wild values in a row are outliers, and
-    count as only three standard deviations from their neighbours.
+    bends, with wide intervals for their dates. Change-points are at least four values from each
+    other and from the ends, and up to three wild values in a row are set aside as outliers.
 
     Parameters
     ----------

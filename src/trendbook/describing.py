@@ -24,7 +24,8 @@ def wrapped(lines: list[str]) -> str:
 
 def describe_cycles(problem: Problem, beside: Beside) -> str:
     return " and ".join(
-        f"a {problem.cycles[period] or 'cycle'} of {period:.5g} steps ({counted(count, 'harmonic')})"
+        f"a {problem.cycles[period] or 'cycle'} of {period:.5g} steps "
+        f"({counted(count, 'harmonic')})"
         for period, count in beside.harmonics.items()
     )
 
@@ -46,8 +47,8 @@ def describe_effects(effects: pd.DataFrame) -> list[str]:
 
 def describe_noise(rows: Rows, residuals: Floats, model: Model) -> str:
     """First what anyone can measure from the residuals, and then what the model made of it."""
-    in_order = pd.Series(residuals[np.argsort(rows.point_numbers, kind="stable")])
-    in_order = in_order[rows.weights[np.argsort(rows.point_numbers, kind="stable")] > 0]
+    by_time = np.argsort(rows.point_numbers, kind="stable")
+    in_order = pd.Series(residuals[by_time][rows.weights[by_time] > 0])
     sd, largest = in_order.std(), np.abs(rows.points.y).max()
     if not sd > 1e-9 * largest:
         return "Noise: none to speak of."
@@ -58,7 +59,7 @@ def describe_noise(rows: Rows, residuals: Floats, model: Model) -> str:
     elif model.memory <= model.posterior.record.unit:
         taken = "to have next to no memory"
     else:
-        taken = f"to forget itself in about {counted(model.memory, 'step')}"
+        taken = f"to have a memory of about {counted(model.memory, 'step')}"
     if model.loudness > 1:
         taken += f", and to be {model.loudness:.2g} times as loud at its loudest as at its quietest"
     return f"Noise: {measured}. It is taken {taken}."
@@ -72,9 +73,8 @@ def _correlation(values: pd.Series) -> str:
 
 
 def list_times(times: pd.Series) -> str:
-    return ", ".join(pd.Index(times[:MOST_LISTED]).astype(str)) + ", ..." * (
-        len(times) > MOST_LISTED
-    )
+    listed = ", ".join(pd.Index(times[:MOST_LISTED]).astype(str))
+    return f"{listed}, ..." if len(times) > MOST_LISTED else listed
 
 
 def describe_changes(knots: pd.DataFrame) -> list[str]:

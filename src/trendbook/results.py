@@ -13,7 +13,7 @@ from trendbook.inputs.durations import steps_in
 from trendbook.inputs.problem import Problem
 from trendbook.model import bands, rules
 from trendbook.model.defaults import Judgement
-from trendbook.model.detection import LEVEL, Detection
+from trendbook.model.detection import LEVEL
 from trendbook.model.posterior import Posterior
 from trendbook.model.seasons import Beside
 from trendbook.show.plots import plot_slope, plot_trend
@@ -30,12 +30,8 @@ class Trend:
     """What every fitted trend offers."""
 
     def __init__(self, problem: Problem, solution: Solution | Broken, beside: Beside) -> None:
-        self._problem, self._rows, self._solution, self._beside = (
-            problem,
-            problem.rows,
-            solution,
-            beside,
-        )
+        self._problem, self._rows = problem, problem.rows
+        self._solution, self._beside = solution, beside
         self.trend = self._rows.like_input(self._by_row(solution.trend).copy())  # theirs to change
 
     @cached_property
@@ -101,9 +97,8 @@ class Trend:
         return adjusted
 
     def _plot(self, ax: "Axes | None", **extras: Any) -> "Axes":
-        parts = ["season"] * bool(self._beside.harmonics) + ["covariates"] * len(
-            self._beside.effects[:1]
-        )
+        fitted = {"season": self._beside.harmonics, "covariates": self._problem.covariates}
+        parts = [name for name, part in fitted.items() if part]
         adjusted = (f"Less the {' and '.join(parts)}", self._adjusted()) if parts else None
         trend = self._by_row(self._solution.trend)
         return plot_trend(self._rows, trend, ax, adjusted=adjusted, **extras)
@@ -305,57 +300,3 @@ class TrendFit(Trend):
                 "To overrule: give lam or df, and season=False or a period in steps.",
             ]
         return describing.wrapped(lines)
-
-
-class Changepoints(Trend):
-    """The result of ``find_changepoints``.
-
-    Attributes
-    ----------
-    trend : numpy.ndarray or pandas.Series
-        The background and its jumps, or the broken line. Wild values are brought nearer to their
-        neighbours first, so that one cannot move it far.
-    background : str
-        What the change-points lie on: ``"flat"``, ``"line"`` or ``"curve"``.
-    noise_sd : float
-        The long-run standard deviation of the noise that they were tested against.
-    """
-
-    def __init__(self, problem: Problem, found: Detection, solution: Broken, basis: str) -> None:
-        super().__init__(problem, solution, found.beside)
-        self.background, self.noise_sd, self.basis = found.shape, found.long_run_sd, basis
-        self._dates, self._sizes = found.dates, found.sizes
-
-    @cached_property
-    def knots(self) -> pd.DataFrame:
-        """Each change-point's date (``at``) and ``size``, with a 95% interval for each.
-
-        That for the date is ``earliest`` to ``latest``, and that for the size ``lower`` to
-        ``upper``. A jump is at the first time at the new level. A bend is at the corner, and its
-        size is the change of slope per step.
-        """
-        at, earliest, latest = map(self._rows.times_of, self._dates)
-        size, lower, upper = self._sizes
-        columns = {"at": at, "size": size, "earliest": earliest, "latest": latest}
-        return pd.DataFrame(columns | {"lower": lower, "upper": upper})
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the data and the trend, with the intervals for each date and each jump's size."""
-        knots = self.knots.assign(value=self._solution.trend[self._dates[0]])
-        if self.basis == "step":
-            before = knots["value"] - knots["size"]
-            knots = knots.assign(bottom=before + knots["lower"], top=before + knots["upper"])
-        return self._plot(ax, knots=knots, stepped=self.background == "flat")
-
-    def __repr__(self) -> str:
-        count = describing.counted(len(self.knots), "jump" if self.basis == "step" else "bend")
-        background = {"flat": "flat", "line": "a line", "curve": "a curve"}[self.background]
-        lines = [f"{count} in {len(self._rows.values):,} values. The background is {background}."]
-        if len(self.knots):
-            size = "size" if self.basis == "step" else "change of slope per step"
-            lines += [
-                f"Date and {size}, with 95% intervals:",
-                *describing.describe_changes(self.knots),
-            ]
-        noise = f"Noise: a long-run SD of {self.noise_sd:.3g}."
-        return describing.wrapped([*lines, *self._describe_beside(), noise])

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import trendbook as tb
 from benchmarks.signals import REPORTED, draw_noise
-from benchmarks.study import MATCHED, least_error
+from benchmarks.trends import MATCHED, least_error
 from trendbook.crossval import scores as search
 
 pytestmark = pytest.mark.filterwarnings("ignore:The best lam")

@@ -79,9 +79,8 @@ def _combs(points: Points, k: int, judgement: Judgement) -> Folds:
     n, memory = len(points.positions), judgement.model.memory
     points_to_forget = math.ceil(round(memory / usual_spacing(points.observed), 6))
     first = max(2, min(2 * points_to_forget, n // rules.FEWEST_POINTS))
-    strides = range(first, max(first + 1, min(2 * first, n // 2)), math.ceil(first / 2 / COMBS))[
-        :COMBS
-    ]
+    limit = max(first + 1, min(2 * first, n // 2))
+    strides = range(first, limit, math.ceil(first / 2 / COMBS))[:COMBS]
     recipes: list[Callable[[], Split]] = [
         partial(_comb, points, stride, int(shift))
         for stride in strides
@@ -91,7 +90,8 @@ def _combs(points: Points, k: int, judgement: Judgement) -> Folds:
     apart = f"{strides[0]} to {strides[-1]}" if len(strides) > 1 else f"{strides[0]}"
     reason = (
         f"{len(recipes)} combs, which fit points {apart} apart and predict those midway, because "
-        f"the noise's correlation fades in about {points_to_forget} point{'s' * (points_to_forget > 1)}"
+        f"the noise's correlation fades in about {points_to_forget} "
+        f"point{'s' * (points_to_forget > 1)}"
     )
     # A comb cannot vouch for more wiggles than it has teeth and midpoints. Only ridge's df counts
     # wiggles: the LASSO's also counts the many small knots that follow a smooth curve.

@@ -38,7 +38,7 @@ class Search:
     def __init__(self, record: Record, kind: int, strict: bool) -> None:
         """A strict search tests each break. A lenient one only asks whether it helps the fit."""
         self.record, self.kind = record, kind
-        self.shapes = ("flat", "line", "curve") if kind == JUMP else ("line",)
+        self.shapes = ("flat", "line", "curve")[: record.n] if kind == JUMP else ("line",)
         # BIC charges for precision: 1 / n for a jump's date, but only 1 / sqrt(n) for a bend's.
         self.price = (2 if kind == JUMP and strict else 1) * math.log(record.n) + rules.BREAK_PRICE
         self.families: dict[bytes, dict[tuple[str, str], Family]] = {}  # for each set tried
@@ -69,7 +69,9 @@ class Search:
         waiting = sorted(untried(starts), key=lambda trial: trial.score)
         while waiting:
             if (trial := waiting.pop()).score >= bar():
-                better = (new for new in untried(self._neighbours(trial)) if new.score > trial.score)
+                better = (
+                    new for new in untried(self._neighbours(trial)) if new.score > trial.score
+                )
                 waiting += islice(better, 1)
         return max(tried.values(), key=lambda trial: trial.score)
 
@@ -85,7 +87,8 @@ class Search:
         """The best set while the noise stays as it is; then those that might win if it changed."""
         dates, candidate = trial.dates, trial.weighed.typical
         for _ in range(MOST_SWEEPS):
-            before, held = dates, {}
+            before = dates
+            held: dict[int, float] = {}
             for lifted in take_turns(before, candidate):
                 standing = np.setdiff1d(dates, lifted)
                 held |= self._offers(standing, candidate, np.searchsorted(standing, lifted))

@@ -91,9 +91,9 @@ def set_roughness(candidates: Any, n: int, order: int) -> None:
     widths, echoes = frequencies / frequencies.sum(), np.exp(1j * frequencies)
     differencing = (2 * np.sin(frequencies / 2)) ** (2 * order)
     for candidate in candidates:
-        if candidate.wiggles == 0:
+        if candidate["wiggles"] == 0:
             continue
-        wanted = min(candidate.wiggles / n, 1 - 1 / n**2)
+        wanted = min(candidate["wiggles"] / n, 1 - 1 / n**2)
         noise = differencing * spectrum(candidate, echoes)
         roughness = noise[np.argmax(frequencies <= np.pi * wanted)]
         for _ in range(NEWTON_STEPS):  # on the log odds, which are nearly straight in its log
@@ -103,4 +103,4 @@ def set_roughness(candidates: Any, n: int, order: int) -> None:
                 kept, rate = kept + widths[k] * share, rate + widths[k] * share * (1 - share)
             shortfall = math.log(wanted / (1 - wanted) * (1 - kept) / kept)
             roughness *= math.exp(shortfall * min(kept * (1 - kept) / rate, 2 * order))
-        candidate.roughness = roughness
+        candidate["roughness"] = roughness

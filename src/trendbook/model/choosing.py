@@ -25,7 +25,7 @@ def nearest_lam(
         losses, least = {}, math.inf
         for solution in solve_path(points, lams[::-1].tolist(), basis, penalty):
             misses = solution.trend - target
-            loss = misses @ (points.relative_weights * misses)
+            loss = float(misses @ (points.relative_weights * misses))
             if prices is not None:
                 loss += prices[round(solution.df)] if solution.df < len(prices) else math.inf
             losses[solution.lam], least = loss, min(least, loss)

@@ -8,23 +8,21 @@ import numpy as np
 
 from trendbook.inputs.arrays import Floats, Integers
 from trendbook.inputs.points import Points
-from trendbook.model import rules
 from trendbook.model.bands import critical_value
 from trendbook.model.breaks import Search, Trial, take_turns
 from trendbook.model.kalman import BEND, FREE, JUMP
 from trendbook.model.loudness import judge_loudness
 from trendbook.model.noise import spectrum
-from trendbook.model.outliers import short_run_sd, usual_slope, wild_excess
+from trendbook.model.outliers import wild_excess
 from trendbook.model.profiles import Profile, profile, with_breaks
+from trendbook.model.proposals import propose
 from trendbook.model.record import Record
 from trendbook.model.regression import regress, whiten
 from trendbook.model.seasons import Beside, Regressors, choose_regressors
-from trendbook.model.smooth import fit_model
+from trendbook.model.smooth import default_fit
 from trendbook.model.smoothing import find_gains
-from trendbook.solvers.path import remove_free_part, solve_path
-from trendbook.solvers.segments import keep_jumps, move_jumps
-from trendbook.solvers.solutions import Broken, Solution
-from trendbook.solvers.step_lasso import step_lasso
+from trendbook.solvers.path import remove_free_part
+from trendbook.solvers.solutions import Broken
 
 LEVEL = 0.95
 # How far below the best a date's deviance may be, for that level (Siegmund, 1988). It is 7.35.
@@ -46,7 +44,7 @@ class Detection:
     def solution(self) -> Broken:
         """The changes, on their background."""
         if self.shape == "curve":
-            background = _smooth_fit(self.rest, "ridge").trend
+            background = default_fit(self.rest, "ridge").trend
         else:
             observed, basis = self.rest.observed, "step" if self.shape == "flat" else "relu"
             residuals, slope = remove_free_part(observed, basis)
@@ -56,8 +54,14 @@ class Detection:
 
 
 def detect(
-    points: Points, basis: str, cycles: dict[float, str], covariates: dict[Any, Floats], *, strict: bool = True
+    points: Points,
+    basis: str,
+    cycles: dict[float, str],
+    covariates: dict[Any, Floats],
+    *,
+    strict: bool = True,
 ) -> Detection:
+    """If not ``strict``, the changes only need to improve a fit, and their dates may be rough."""
     kind = JUMP if basis == "step" else BEND
     regressors = choose_regressors(points, cycles, covariates)
     excess = wild_excess(points.less(sum(regressors.parts(regressors.first_guess))))
@@ -66,54 +70,19 @@ def detect(
         regressors = choose_regressors(points, cycles, covariates)
     del excess
 
-    record = regressors.record(points, 2, in_blocks=False, take_out_line=kind == BEND)
-    best = _search(Search(record, kind, strict), regressors)
+    record = regressors.record(points, 2, in_blocks=not strict, take_out_line=kind == BEND)
+    best = _search(record, kind, strict, regressors)
     loudness = judge_loudness(with_breaks(record, kind, best.dates), best.weighed.typical)
     if loudness is not None:
         record = record.with_track(loudness=loudness)
-        best = _search(Search(record, kind, strict), regressors)
+        best = _search(record, kind, strict, regressors)
     return _measure(points, record, kind, best, regressors)
 
 
-def _search(search: Search, regressors: Regressors) -> Trial:
-    """The LASSO proposes. From no breaks at all, many jumps would pass for slow noise."""
-    record, seen = search.record, search.record.points.positions
-    y = (
-        record.y
-        - record.columns[:, :-1] @ regressors.first_guess[regressors.known :] / record.scale
-    )
-    variances = record.track.sizes[seen] ** 2 * record.track.loudness[seen]
-    observed = Points(y[seen], 1 / variances, record.points.t[seen])
-    if len(seen) < 2 * rules.SHORTEST_LEVEL:  # there is no room for a break
-        return search.run(seen[:0])
-    if search.kind == BEND:
-        return search.run(seen[_smooth_fit(observed, "lasso").knots])
-    level = observed.less(usual_slope(observed) * observed.t)
-    sd = max(short_run_sd(level.y, level.weights), 1 / FREE)
-    tilted = np.ptp(observed.y - level.y) > sd
-    proposals = (_plain_jumps(points, sd, search.price) for points in (observed, level)[: 1 + bool(tilted)])
-    return search.run(seen[min(proposals, key=lambda proposal: proposal[0])[1]])
-
-
-def _smooth_fit(points: Points, penalty: str) -> Solution:
-    lam = fit_model(points, 2, {}, {}).best_lam(points, "relu", penalty)
-    return next(solve_path(points, [lam], "relu", penalty))
-
-
-def _plain_jumps(observed: Points, sd: float, price: float) -> tuple[float, Integers]:
-    """Those of the step LASSO's many jumps that pay in independent noise, after their total cost."""
-    y, weights = observed.y, observed.weights
-
-    def levels(starts: Integers) -> tuple[Floats, Floats]:
-        masses = np.add.reduceat(weights, starts)
-        return np.add.reduceat(weights * y, starts) / masses, masses
-
-    starts = step_lasso(y, weights, 2 * sd)[0]  # a pull of one SD makes a jump, so none is missed
-    for _ in range(2):  # a jump in its best place may make its neighbour needless
-        starts = starts[keep_jumps(*levels(starts), price * sd**2)]
-        move_jumps(y, weights, starts)
-    residuals = y - np.repeat(levels(starts)[0], np.diff(starts, append=len(y)))
-    return weights @ residuals**2 / sd**2 + price * len(starts), starts[1:]
+def _search(record: Record, kind: int, strict: bool, regressors: Regressors) -> Trial:
+    search = Search(record, kind, strict)
+    guess = regressors.first_guess[regressors.known :] / record.scale
+    return search.run(propose(record, kind, guess, search.price))
 
 
 def _measure(

@@ -49,9 +49,9 @@ def filter_lanes(
     flat, moves = np.zeros(6 * GROUP), np.zeros((len(lapses), GROUP))
     for lane in lanes:
         candidate = candidates[lane]
-        put_covariance(flat, lane, kalman.first_covariance(FREE, candidate.tilt, loudness[0]))
-        fading = math.sqrt(1 - candidate.white)
-        put(flat, SUNDRIES, lane, (candidate.roughness, candidate.white, fading, 0.0))
+        put_covariance(flat, lane, kalman.first_covariance(FREE, candidate["tilt"], loudness[0]))
+        fading = math.sqrt(1 - candidate["white"])
+        put(flat, SUNDRIES, lane, (candidate["roughness"], candidate["white"], fading, 0.0))
         for k, lapse in enumerate(lapses):
             put(moves[k], 0, lane, noise_move(candidate, lapse))
     states, surprises = np.zeros(count * GROUP), np.zeros((count, LANES))

@@ -19,17 +19,17 @@ Move = tuple[float, float, float, float]  # a 2 x 2 matrix, row by row
 @compiled
 def noise_move(noise: Any, lapse: float) -> Move:
     """What is left of the noise and of its velocity after some time."""
-    decay = 1 / noise.memory
+    decay = 1 / noise["memory"]
     left = math.exp(-decay * lapse)
-    if noise.frequency == 0:
+    if noise["frequency"] == 0:
         # The noise is a slow part plus a quick one, and their contrast stands in for a velocity.
-        quick = math.exp(-lapse / noise.quick_memory) if noise.quick_share else 0.0
-        gap, share = left - quick, noise.quick_share
+        quick = math.exp(-lapse / noise["quick_memory"]) if noise["quick_share"] else 0.0
+        gap, share = left - quick, noise["quick_share"]
         mixed = gap * math.sqrt(share * (1 - share))
         return left - share * gap, mixed, mixed, quick + share * gap
-    cosine = left * math.cos(noise.frequency * lapse)
-    sine = left * math.sin(noise.frequency * lapse) / noise.frequency
-    turn = math.hypot(noise.frequency, decay) * sine
+    cosine = left * math.cos(noise["frequency"] * lapse)
+    sine = left * math.sin(noise["frequency"] * lapse) / noise["frequency"]
+    turn = math.hypot(noise["frequency"], decay) * sine
     return cosine + decay * sine, turn, -turn, cosine - decay * sine
 
 
@@ -55,5 +55,5 @@ def spectrum(noise: Any, echoes: Any) -> Floats:
         # The correlations, weighted by powers of z, are a geometric series of matrices.
         top, bottom = 1 - d * z, 1 - (a + d) * z + (a * d - b * c) * z * z
         one_side = (top * bottom.conjugate()).real / (bottom.real**2 + bottom.imag**2)
-        powers[k] = noise.white + (1 - noise.white) * max(2 * one_side - 1, 0.0)
+        powers[k] = noise["white"] + (1 - noise["white"]) * max(2 * one_side - 1, 0.0)
     return powers

@@ -31,15 +31,13 @@ class Member:
         self.design = np.vstack([self.free, record.columns.T[:-1]])
         self.coefficients, self.root = regress(whiten(self.gains, [*self.design, record.y]))
         self.estimates = self.coefficients[len(self.free) :]
+        self.estimate_variances = candidate["variance"] * (self.root**2).sum(1)[len(self.free) :]
 
     @cached_property
     def mean(self) -> Floats:
         curve = smoothing.smooth(self.gains, self.record.y - self.coefficients @ self.design)
-        return (
-            curve
-            + self.coefficients[: len(self.free)] @ self.free
-            - self.estimates @ self.record.offsets
-        )
+        line = self.coefficients[: len(self.free)] @ self.free
+        return curve + line - self.estimates @ self.record.offsets
 
     @cached_property
     def doubts(self) -> Floats:
@@ -90,7 +88,7 @@ class Posterior:
         return Posterior(self.record, candidates)
 
     def _members(self) -> Iterable[Member]:
-        """One at a time, since each takes many times the memory of the series, unless it is short."""
+        """Each takes many times the memory of the series, so a long one has one at a time."""
         members = (Member(self.record, candidate) for candidate in self.candidates)
         if len(self.record.y) <= SHORT:
             self._kept = self._kept or list(members)
@@ -98,20 +96,11 @@ class Posterior:
 
     @cached_property
     def _summary(self) -> tuple[Floats, Floats, Floats]:
-        found = [
-            (
-                m.mean,
-                m.estimates,
-                m.candidate["variance"] * (m.root[len(m.free) :] ** 2).sum(axis=1),
-            )
-            for m in self._members()
-        ]
+        """The mean of the trend, and the means and variances of the regressors' coefficients."""
+        found = [(m.mean, m.estimates, m.estimate_variances) for m in self._members()]
         means, estimates, variances = (np.array(part) for part in zip(*found, strict=True))
-        return (
-            means.mean(axis=0),
-            estimates.mean(axis=0),
-            variances.mean(axis=0) + estimates.var(axis=0),
-        )
+        variance = variances.mean(axis=0) + estimates.var(axis=0)
+        return means.mean(axis=0), estimates.mean(axis=0), variance
 
     @property
     def mean(self) -> Floats:
@@ -171,7 +160,7 @@ class Posterior:
         return float(self.mean @ amounts), record.scale * float(np.sqrt(max(np.mean(variances), 0)))
 
     def draws(self, count: int, seed: int) -> Iterator[tuple[int, Floats]]:
-        """Numbered plausible trends. A draw depends on its number and the seed, but not on count."""
+        """Numbered plausible trends. Each depends on its number and the seed, but not on count."""
         record, members = self.record, len(self.candidates)
         turns = np.random.default_rng(seed).permutation(members)
         for turn, member in zip(turns, self._members(), strict=True):

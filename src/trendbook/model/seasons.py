@@ -120,9 +120,8 @@ def choose_regressors(
         own = [wave for wave in waves if wave.period == period]
         rest = [column for wave, column in waves.items() if wave.period != period]
         rows = whitened(*usable, *rest, *(waves[wave] for wave in own))
-        for wave in own[
-            _worth_keeping(own, rows, noise["variance"], record.n, at_least=not name) :
-        ]:
+        kept = _worth_keeping(own, rows, noise["variance"], record.n, at_least=not name)
+        for wave in own[kept:]:
             del waves[wave]
     _check_covariates(record, list(waves.values()), others)
     guess = record.scale * regress(whitened(*waves.values(), *others.values()))[0]
@@ -135,7 +134,7 @@ def _waves(points: Points, cycles: dict[float, str]) -> list[Wave]:
     for period in cycles:
         count = min(round(period), len(points.y))
         slots = np.rint(points.observed.t * (count / period)).astype(np.int64) % count
-        phases = np.flatnonzero(np.bincount(slots)) * (period / count)
+        phases = np.flatnonzero(np.bincount(slots)).astype(float) * (period / count)
         for harmonic in range(1, min(rules.MOST_HARMONICS, int(period / 2)) + 1):
             for shape in (np.cos, np.sin):
                 middle = Wave(period, harmonic, shape).at(phases).mean()
@@ -158,10 +157,11 @@ def _quick_weigh(record: Record) -> Any:
 
 
 def _worth_keeping(own: list[Wave], rows: Floats, variance: float, n: int, at_least: bool) -> int:
-    """How many of a cycle's waves to keep, in whole harmonics, by BIC. They are the last regressors."""
+    """How many of a cycle's waves, the last regressors, to keep: whole harmonics, by BIC."""
     if not own:
         return 0
-    savings = np.linalg.qr(rows.T, mode="r")[-len(own) - 1 : -1, -1] ** 2 / variance
+    triangle = np.asarray(np.linalg.qr(rows.T, mode="r"))
+    savings = triangle[-len(own) - 1 : -1, -1] ** 2 / variance
     profits = np.append(0, np.cumsum(savings - math.log(n)))
     harmonics = np.array([wave.harmonic for wave in own])
     counts = np.searchsorted(

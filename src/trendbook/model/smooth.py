@@ -16,6 +16,7 @@ from trendbook.model.noise import correlation, spectrum
 from trendbook.model.posterior import MEMBERS, Posterior
 from trendbook.model.seasons import Beside, Regressors, choose_regressors
 from trendbook.model.weighing import weigh
+from trendbook.solvers.path import solve_path
 
 
 @dataclass(frozen=True)
@@ -30,16 +31,17 @@ class Model:
         record = self.posterior.record
         return record.at_source(self.posterior.mean, straight_on=record.track.order == 2)
 
-    def best_lam(self, points: Points, basis: str, penalty: str, jumps: Floats | None = None) -> float:
+    def best_lam(
+        self, points: Points, basis: str, penalty: str, jumps: Floats | None = None
+    ) -> float:
         """For these points, which are the series less its season and covariates.
 
-        The fit nearest to the posterior mean, with any jumps put back, has the least expected error.
+        The fit nearest the posterior mean, with any jumps put back, has the least expected error.
         """
-        record, target = self.posterior.record, self.posterior.mean
-        if jumps is None:  # weights add up and time stays in steps, so pooling leaves lam as it is
-            points = Points(record.pooled(points.y), record.points.weights, record.points.uneven_t)
-        else:
-            target = self.trend + jumps
+        record = self.posterior.record
+        # Weights add up and time stays in steps, so lam means the same for pooled points.
+        points = Points(record.pooled(points.y), record.points.weights, record.points.uneven_t)
+        target = self.posterior.mean + (0 if jumps is None else record.pooled(jumps))
         prices = None if penalty == "ridge" else self._knot_prices() / points.heaviest
         return nearest_lam(points, target, basis, penalty, prices)
 
@@ -47,9 +49,11 @@ class Model:
         """For each df of a LASSO. As in Mallows' Cp, the kth costs the noise in k half waves."""
         record = self.posterior.record
         echoes = np.exp(1j * np.pi * np.arange(record.n) / record.n)
-        powers = sum(noise["variance"] * spectrum(noise, echoes) for noise in self.posterior.candidates)
+        powers = sum(
+            noise["variance"] * spectrum(noise, echoes) for noise in self.posterior.candidates
+        )
         unit = record.scale**2 * np.median(record.points.observed.weights) / MEMBERS
-        return rules.KNOT_PRICE * unit * np.append(0, powers.cumsum())
+        return rules.KNOT_PRICE * unit * np.append(0, np.cumsum(powers))
 
     @cached_property
     def beside(self) -> Beside:
@@ -100,3 +104,9 @@ def fit_model(
         weighed = weigh(record)
     evidence = weighed.evidence - record.n * math.log(record.scale)
     return Model(Posterior(record, weighed.sample(MEMBERS)), regressors, evidence)
+
+
+def default_fit(points: Points, penalty: str) -> Any:
+    """On the ReLU basis, with no season."""
+    lam = fit_model(points, 2, {}, {}).best_lam(points, "relu", penalty)
+    return next(solve_path(points, [lam], "relu", penalty))

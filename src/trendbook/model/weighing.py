@@ -51,7 +51,9 @@ class Weighed:
 
     def sample(self, count: int) -> Any:
         """Candidates that stand for all with equal weight, from the smoothest to the roughest."""
-        remembered = self.candidates["memory"] * (1 - self.candidates["white"] - self.candidates["quick_share"])
+        remembered = self.candidates["memory"] * (
+            1 - self.candidates["white"] - self.candidates["quick_share"]
+        )
         order = np.lexsort((remembered, self.candidates["tilt"], self.candidates["wiggles"]))
         places = np.searchsorted(self.shares[order].cumsum(), (np.arange(count) + 0.5) / count)
         return self.candidates[order[places]]

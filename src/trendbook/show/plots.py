@@ -115,9 +115,9 @@ def _mark_knots(knots: pd.DataFrame, ax: "Axes", colour: Any) -> None:
             at,
             knots["bottom"],
             knots["top"],
-            "C1",
-            "solid",
-            "95% for the size",
+            colors="C1",
+            linestyles="solid",
+            label="95% for the size",
             linewidth=3,
             zorder=2.5,
         )
