@@ -27,13 +27,13 @@ def study_trends(draws: int, tuning: bool) -> None:
 
 def study_changepoints(draws: int, tuning: bool) -> None:
     alarms = in_parallel(
-        partial(changepoints.false_alarms, draws=draws), changepoints.cells(tuning)
+        partial(changepoints.false_alarms, draws=2 * draws), changepoints.cells(tuning)
     )
     print_table("False alarms", changepoints.alarm_table(pd.DataFrame(alarms)))
     if tuning:
         return
     cases = [(name, n) for name in changepoints.CHANGES for n in (30, 60, 100, 200, 1000, 5000)]
-    found = in_parallel(partial(changepoints.power, draws=3 * draws), cases)
+    found = in_parallel(partial(changepoints.power, draws=4 * draws), cases)
     print_table("Real changes", pd.DataFrame(found))
     counts = in_parallel(changepoints.jumps_in_blocks, range(10 * draws))
     print(
@@ -46,7 +46,7 @@ PARTS = {"trends": study_trends, "changepoints": study_changepoints}
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS)
-    parser.add_argument("--draws", type=int, default=100)
+    parser.add_argument("--draws", type=int, default=50)
     parser.add_argument("--tuning", action="store_true", help="use the truths kept for tuning")
     options = parser.parse_args()
     for part in [options.only] if options.only else PARTS:

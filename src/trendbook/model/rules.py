@@ -9,7 +9,7 @@ FEWEST_REPEATS = 8  # a wave that repeats this often is noise, and a slower one 
 DF_ALWAYS_ALLOWED = 20  # enough for a clean curve in a short series ...
 POINTS_PER_EXTRA_DF = 15  # ... and a longer one may have more, but never follows single points
 FEWEST_WIGGLES = 0.3  # the smoothest trend considered, which no one could tell from a line
-LEAN = 0.37  # the share of a wiggle's cost that is forgiven, or waves would pass for slow noise
+LEAN = 1 / 3  # of each wiggle's cost is forgiven, or waves would pass for slow noise
 KNOT_PRICE = 0.4  # of the noise that a knot would follow, or a LASSO would chase every ripple
 
 # What counts as noise

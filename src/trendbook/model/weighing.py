@@ -20,6 +20,8 @@ from trendbook.model.likelihood import log_likelihoods
 from trendbook.model.record import Record
 
 MOST_ROUNDS = 24
+# The wiggles that suited a poor guess at the noise may not suit a good one, so all are tried again.
+ROUNDS_PER_FRESH_LOOK = 7
 
 
 class Care(NamedTuple):
@@ -143,6 +145,9 @@ class Family:
         step = centre - self.clouds[-1][0] if len(self.batches) > 1 else 0 * centre
         # Wider than the leaders, most of all along their way, or it would close in too soon.
         covariance = 1.5 * (weights * departures.T) @ departures + 3 * np.outer(step, step)
+        if self.shape == "curve" and len(self.batches) % ROUNDS_PER_FRESH_LOOK == 0:
+            covariance[-1], covariance[:, -1], centre[-1] = 0, 0, 0
+            covariance[-1, -1] = 1
         return centre, np.linalg.cholesky(covariance + np.eye(self.sides) / FREE)
 
 
