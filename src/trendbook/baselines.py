@@ -10,6 +10,11 @@ import pandas as pd
 def anomalies(monthly: pd.Series, baseline: tuple[int, int] = (1901, 2000)) -> pd.Series:
     """Subtract from each value the baseline mean of its calendar month.
 
+    Those means also hold the trend's rise from January to December. So a series that rises fast
+    beside its noise, such as carbon dioxide, comes out as a staircase, with a false jump each
+    January. For such a series, give the raw values to ``fit_trend``, which estimates the season
+    together with the trend: ``y - fit_trend(y).season`` has no steps.
+
     Parameters
     ----------
     monthly : pandas.Series
