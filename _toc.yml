@@ -13,6 +13,7 @@ parts:
       - file: chapters/anomalies
       - file: chapters/shrinkage
       - file: chapters/cross-validation
+      - file: chapters/likelihood
       - file: chapters/simulation
       - file: chapters/comparisons
       - file: chapters/changepoints
