@@ -36,6 +36,7 @@ import time; marks = [time.perf_counter()]
 import trendbook as tb; marks.append(time.perf_counter())
 for model in [dict(), dict(penalty="lasso"), dict(penalty="lasso", basis="step")]:
     tb.fit_trend([t * t % 7 for t in range(999)], 100, **model); marks.append(time.perf_counter())
+tb.fit_trend([t * t % 7 for t in range(999)]).band(); marks.append(time.perf_counter())
 print([b - a for a, b in zip(marks, marks[1:])])
 """
 
@@ -72,6 +73,12 @@ def cold_start() -> Iterator[dict[str, str]]:
             "Read-only install, later runs": read_only,
             "Read-only install and home": read_only | {"XDG_CACHE_HOME": str(blocked)},
         }.items():
-            steps = ["Import", "First ridge fit", "Then ReLU LASSO", "Then step LASSO"]
+            steps = [
+                "Import",
+                "First ridge fit",
+                "Then ReLU LASSO",
+                "Then step LASSO",
+                "Then the default",
+            ]
             times = map(duration, _run(STARTING, **environment))
             yield {"State": name, **dict(zip(steps, times, strict=True))}

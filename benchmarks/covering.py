@@ -27,18 +27,19 @@ def covering(marked: list[int], found: list[int], n: int) -> float:
 
 def main(folder: Path) -> None:
     annotations, scores = json.loads((folder / "annotations.json").read_text()), []
-    print("| Series | Found | Covering | With none |\n|---|---|---|---|")
+    print("| Series | Jumps | Bends | None |\n|---|---|---|---|")
     for path in sorted(folder.glob("*/*.json")):
         series = json.loads(path.read_text())["series"]
         if len(series) == 1:
             y, marks = series[0]["raw"], annotations[path.stem].values()
-            found = tb.find_changepoints(y).knots["at"].tolist()
-            ours, none = (
-                np.mean([covering(m, cuts, len(y)) for m in marks]) for cuts in (found, found[:0])
-            )
-            scores.append((ours, none))
-            print(f"| {path.stem} | {len(found)} | {ours:.3f} | {none:.3f} |")
-    print("| Mean | | {:.3f} | {:.3f} |".format(*np.mean(scores, axis=0)))
+            found = [
+                tb.find_changepoints(y, basis=b).knots["at"].tolist() for b in ("step", "relu")
+            ]
+            row = [np.mean([covering(m, cuts, len(y)) for m in marks]) for cuts in (*found, [])]
+            scores.append(row)
+            cells = (f"{score:.3f} ({len(cuts)})" for score, cuts in zip(row, found, strict=False))
+            print(f"| {path.stem} | {' | '.join(cells)} | {row[-1]:.3f} |")
+    print("| Mean | {:.3f} | {:.3f} | {:.3f} |".format(*np.mean(scores, axis=0)))
 
 
 if __name__ == "__main__":

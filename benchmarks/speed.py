@@ -19,6 +19,7 @@ import ruptures
 from pybaselines.utils import whittaker_smooth
 from scipy.stats import gmean
 from statsmodels.tsa.filters.hp_filter import hpfilter
+from statsmodels.tsa.statespace.structural import UnobservedComponents
 from whittaker_eilers import WhittakerSmoother
 
 import trendbook as tb
@@ -159,12 +160,29 @@ def step_search() -> Iterator[Row]:
         }
 
 
+def default_fit() -> Iterator[Row]:
+    def peer(y: Any) -> Any:
+        model = UnobservedComponents(y, "smooth trend", autoregressive=1)
+        with warnings.catch_warnings(action="ignore"):  # that it has not converged, at times
+            return model.fit(disp=False).level.smoothed
+
+    def ours(y: Any) -> Any:
+        return tb.fit_trend(y).band()
+
+    california = tb.anomalies(tb.datasets.temperature("CA"))
+    cases = {"California, dated": california, "California, array": california.to_numpy()}
+    for name, y in [*cases.items(), *shapes(1580).items(), *shapes(100_000).items()]:
+        mine, theirs = timed(partial(ours, y))[0], timed(partial(peer, y))[0]
+        cells = {"trendbook": duration(mine), "statsmodels": duration(theirs)}
+        yield {"n": f"{len(y):,}", "Series": name, **cells, "Ratio": f"{theirs / mine:.1f}"}
+
+
 def change_points() -> Iterator[Row]:
     for n in (2048, 20_000, 100_000):
         y = shapes(n)["blocks"]
         ours, found = timed(partial(tb.find_changepoints, y))
         row = {"n": f"{n:,}", "trendbook": f"{duration(ours)}, {len(found.knots)} jumps"}
-        price = (2 * np.log(n) + 6) * 25  # ours, but the peers are told the noise's true variance
+        price = (2 * np.log(n) + 2) * 25  # ours, but the peers are told the noise's true variance
         peers = {"KernelCPD": ruptures.KernelCPD("linear"), "Pelt": ruptures.Pelt("l2", jump=1)}
         for name, peer in peers.items():
             row[name] = "not run"
@@ -181,6 +199,7 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "relu-lasso": relu_lasso,
     "step-lasso": step_lasso,
     "step-search": step_search,
+    "default": default_fit,
     "change-points": change_points,
     "lecture": lecture.compare,
     "scaling": costs.scaling,

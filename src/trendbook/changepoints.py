@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -28,8 +29,11 @@ class Changepoints(Trend):
         neighbours' median first, so that they cannot move it.
     background : str
         What the change-points lie on: ``"flat"``, ``"line"`` or ``"curve"``.
+    basis : str
+        ``"step"`` for jumps, or ``"relu"`` for bends.
     noise_sd : float
-        The long-run standard deviation of the noise that they were tested against.
+        The long-run standard deviation of the noise that they were tested against: that of its
+        mean over n values, times the root of n. Noise with a long memory has a large one.
     """
 
     def __init__(self, problem: Problem, found: Detection, solution: Broken, basis: str) -> None:
@@ -68,7 +72,7 @@ class Changepoints(Trend):
                 f"Date and {size}, with 95% intervals:",
                 *describing.describe_changes(self.knots),
             ]
-        noise = f"Noise: a long-run SD of {self.noise_sd:.3g}."
+        noise = describing.describe_noise(self._rows, np.asarray(self.residuals))
         return describing.wrapped([*lines, *self._describe_beside(), noise])
 
 
@@ -86,7 +90,8 @@ def find_changepoints(
     The LASSO proposes dates, and the probability model behind ``fit_trend`` judges them. A jump
     must explain the data better than a line or a smooth curve, a season and noise with a memory
     can without it. Bends are judged against a straight line, so a smooth curve comes out as a few
-    bends, with wide intervals for their dates. Change-points are at least four values from each
+    bends, whose dates mean little. Each interval takes the other change-points as known.
+    Change-points are at least four values from each
     other and from the ends, and up to three wild values in a row are set aside as outliers.
 
     Parameters

@@ -45,7 +45,7 @@ def describe_effects(effects: pd.DataFrame) -> list[str]:
     ]
 
 
-def describe_noise(rows: Rows, residuals: Floats, model: Model) -> str:
+def describe_noise(rows: Rows, residuals: Floats, model: Model | None = None) -> str:
     """First what anyone can measure from the residuals, and then what the model made of it."""
     by_time = np.argsort(rows.point_numbers, kind="stable")
     in_order = pd.Series(residuals[by_time][rows.weights[by_time] > 0])
@@ -54,6 +54,8 @@ def describe_noise(rows: Rows, residuals: Floats, model: Model) -> str:
         return "Noise: none to speak of."
     with np.errstate(invalid="ignore"):
         measured = f"the residuals have SD {sd:.3g} and lag-1 correlation {_correlation(in_order)}"
+    if model is None:
+        return f"Noise: {measured}."
     if model.period is not None:
         taken = f"to swing with a period of about {model.period:.3g} steps"
     elif model.memory <= model.posterior.record.unit:

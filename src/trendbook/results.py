@@ -114,7 +114,8 @@ class TrendFit(Trend):
     Bands, slopes, changes and draws are for ridge fits. They come from the probability model, so
     they allow for noise with a memory, for its changing size, and for not knowing how smooth the
     truth is. They assume that it is smooth, and fail at a jump. If lam or df was given, they allow
-    only for trends at least as rough as the fit.
+    only for trends at least as rough as the fit. Each interval is stretched, if need be, to hold
+    the fit's own estimate, so an estimate at the very edge shows a fit that is too stiff.
 
     Attributes
     ----------

@@ -75,3 +75,49 @@ def hard_series(n, seed=0):
         "heavy tails": rng.standard_cauchy(n),
         "cliff": 1e9 * (x > 0.5) + noisy,
     }
+
+
+def noise_covariance(t, sizes, noise):
+    """From the correlations in closed form."""
+    apart, memory, frequency = np.abs(np.subtract.outer(t, t)), noise["memory"], noise["frequency"]
+    if frequency:
+        swing = np.cos(frequency * apart) + np.sin(frequency * apart) / (memory * frequency)
+        correlations = np.exp(-apart / memory) * swing
+    else:
+        share = noise["quick_share"]
+        quick = np.exp(-apart / noise["quick_memory"]) if share else 0
+        correlations = (1 - share) * np.exp(-apart / memory) + share * quick
+    white = noise["white"]
+    return np.outer(sizes, sizes) * ((1 - white) * correlations + white * np.eye(len(t)))
+
+
+def trend_covariance(t, order):
+    """Of a trend whose steps have the variances that ridge's penalty gives them."""
+    spacing = np.diff(t)
+    if order == 1:
+        columns, variances = np.greater_equal.outer(t, t[1:]), spacing
+    else:
+        columns = np.maximum(np.subtract.outer(t, t[1:-1]), 0)
+        variances = (spacing[:-1] + spacing[1:]) / 2
+    return columns * variances @ columns.T
+
+
+def dense_model(y, seen, trend, noise, free, regressors):
+    """By generalised least squares. The columns of ``free`` are part of the trend."""
+    inverse = np.linalg.inv((trend + noise)[np.ix_(seen, seen)])
+    design = np.column_stack([free, regressors])[seen]
+    information = design.T @ inverse @ design
+    coefficients = np.linalg.solve(information, design.T @ inverse @ y[seen])
+    residuals = y[seen] - design @ coefficients
+    smoother = trend[:, seen] @ inverse
+    moves = np.column_stack([free, 0 * regressors]) - smoother @ design
+    return {
+        "log determinant": np.linalg.slogdet(information)[1] - np.linalg.slogdet(inverse)[1],
+        "squares": residuals @ inverse @ residuals,
+        "coefficients": coefficients,
+        "coefficient variances": np.diag(np.linalg.inv(information)),
+        "mean": free @ coefficients[: free.shape[1]] + smoother @ residuals,
+        "covariance": trend
+        - smoother @ trend[seen]
+        + moves @ np.linalg.solve(information, moves.T),
+    }

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from hypothesis import given
@@ -7,6 +8,7 @@ from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 
 import trendbook as tb
+from benchmarks.changepoints import Cell, false_alarms, power
 from benchmarks.covering import covering
 
 BLOCKS = tb.datasets.blocks()
@@ -16,10 +18,11 @@ def places(y, **more):
     return tb.find_changepoints(y, **more).knots["at"].tolist()
 
 
-def test_the_labs_eleven_jumps_with_least_squares_levels():
+def test_the_labs_eleven_jumps_with_their_levels():
     found = tb.find_changepoints(BLOCKS["y"])
     assert_allclose(found.knots["at"], np.flatnonzero(np.diff(BLOCKS["truth"])) + 1, atol=3)
-    assert_allclose(found.trend, BLOCKS["y"].groupby(found.trend).transform("mean"))
+    assert_allclose(found.trend, BLOCKS["y"].groupby(found.trend).transform("mean"), atol=0.05)
+    assert found.background == "flat"
 
 
 def test_other_seeds_give_eleven():
@@ -42,7 +45,7 @@ def test_noise_has_no_change_points(n, rho, share):
 def test_noiseless_steps_are_found_exactly(runs):
     y = np.concatenate([np.full(length, level) for level, length in runs])
     assert places(y) == (np.flatnonzero(np.diff(y)) + 1).tolist()
-    assert_allclose(tb.find_changepoints(y).trend, y)
+    assert_allclose(tb.find_changepoints(y).trend, y, atol=1e-6)
 
 
 def test_the_nile():
@@ -65,10 +68,10 @@ def test_gaps_and_outliers_are_not_jumps():
 def test_drift_does_not_dissolve_into_steps():
     rng, x = np.random.default_rng(0), np.linspace(0, 1, 5000)
     assert places(50 * x + rng.normal(size=5000)) == []
-    assert len(places(np.exp(4 * x))) < 8
-    assert len(places(200 * (x - 0.4) ** 2 + rng.normal(size=5000))) < 8
+    assert places(np.exp(4 * x)) == []
+    assert places(200 * (x - 0.4) ** 2 + rng.normal(size=5000)) == []
     assert len(places(np.floor(20 * x) + rng.normal(0, 0.3, 5000))) == 19  # real stairs stay
-    assert max(len(places(rng.normal(size=5000).cumsum())) for _ in range(10)) < 8
+    assert not any(places(rng.normal(size=5000).cumsum()) for _ in range(10))
 
 
 def test_a_million_points():
@@ -97,4 +100,72 @@ def test_spiky_noise_has_no_change_points(draw):
 def test_a_wild_value_neither_makes_a_jump_nor_resizes_one():
     y = np.random.default_rng(0).normal(size=200) + 3 * (np.arange(200) >= 100)
     y[[0, 50, 199]] = 1000
-    assert_allclose(tb.find_changepoints(y).knots, [[100, 3]], atol=0.5)
+    assert_allclose(tb.find_changepoints(y).knots[["at", "size"]], [[100, 3]], atol=0.5)
+
+
+def test_runs_of_missing_value_codes_do_not_hide_a_jump():
+    for seed in range(10):
+        y = np.random.default_rng(seed).normal(size=1000) + 3 * (np.arange(1000) >= 500)
+        y[[200, 201, 202, 700, 701]] = 999
+        assert places(y) == [pytest.approx(500, abs=4)]
+
+
+@pytest.mark.parametrize(
+    ("basis", "background", "noise", "n"),
+    [
+        ("step", "a line", "independent", 200),
+        ("step", "a parabola", "AR 0.3", 100),
+        ("step", "a slow wave", "counts", 100),
+        ("step", "a constant", "AR 0.6", 30),
+        ("step", "a constant", "loud last tenth", 400),
+        ("relu", "a line", "AR 0.3", 100),
+    ],
+)
+def test_false_alarms_are_rare(basis, background, noise, n):
+    assert false_alarms(Cell(basis, background, noise, n), 60)["alarms"] <= 0.1
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("A 3-SD jump on the flat", 100),
+        ("A 5-SD jump against a steep slope", 100),
+        ("Two bends", 200),
+    ],
+)
+def test_real_changes_are_found_and_their_intervals_cover(case):
+    row = power(case, 60)
+    for name in ("Right number", "Date covered", "Size covered"):
+        assert float(row[name].rstrip("%")) >= 88, name
+
+
+def test_a_jump_on_a_slope_is_found_alone_and_printed():
+    t = np.arange(200)
+    found = tb.find_changepoints(
+        0.5 * t + 20 * (t >= 120) + np.random.default_rng(0).normal(size=200)
+    )
+    assert found.knots.columns.tolist() == ["at", "size", "earliest", "latest", "lower", "upper"]
+    assert_allclose(found.trend, 0.5 * t + 20 * (t >= 120), atol=0.5)
+    size, lower, upper = found.knots.loc[0, ["size", "lower", "upper"]]
+    assert f"120 (120 to 120): {size:+.3g} ({lower:.3g} to {upper:.3g})" in repr(found)
+    assert "1 jump in 200 values. The background is a line." in repr(found)
+
+
+def test_a_noiseless_broken_line_is_found_exactly():
+    x = np.delete(np.arange(80), [5, 6, 50])
+    y = np.interp(x, [0, 30, 55, 79], [0, 3, -2, -2])
+    found = tb.find_changepoints(y, x=x, basis="relu")
+    assert_allclose(found.knots[["at", "size"]], [[30, -0.3], [55, 0.2]], atol=1e-6)
+    assert_allclose(found.trend, y, atol=1e-5)
+
+
+def test_the_staircase_that_anomalies_make_of_a_fast_rise_is_a_season():
+    co2 = sm.datasets.co2.load_pandas().data["co2"]["1990":"1999"].resample("MS").mean()
+    assert places(tb.anomalies(co2, (1990, 1999))) == []
+
+
+@pytest.mark.parametrize("basis", ["step", "relu"])
+@pytest.mark.parametrize("n", [2, 3, 7, 8, 12])
+def test_short_and_constant_series(basis, n):
+    for y in (np.full(n, 0.3), np.arange(n, dtype=float)):
+        assert places(pd.Series(y), basis=basis) == []

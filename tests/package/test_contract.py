@@ -166,12 +166,12 @@ def test_far_apart_times_do_not_become_a_huge_grid(model):
     assert len(tb.fit_trend(Y[:4], 1, x=[0, 1, 2, 10**12], **model).coef) == 4
 
 
-def test_predict_takes_dates_as_text_and_refuses_numbers():
+def test_predict_takes_dates_as_text_and_refuses_numbers_that_are_not_years():
     fit = tb.fit_trend(pd.Series(np.arange(12.0), pd.date_range("2020", periods=12, freq="MS")), 1)
     assert fit.predict("2022-01") == pytest.approx(24)
     assert fit.predict(["2020-04-16"]).tolist() == pytest.approx([3.5])
     with pytest.raises(ValueError, match="x holds numbers, but the fit has dates"):
-        fit.predict([2022])
+        fit.predict([3.5])
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,12 @@
+import re
 import warnings
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import trendbook as tb
-from benchmarks.signals import REPORTED, draw_noise
-from benchmarks.trends import MATCHED, least_error
+from benchmarks.signals import draw_noise
 from trendbook.crossval import scores as search
 
 pytestmark = pytest.mark.filterwarnings("ignore:The best lam")
@@ -67,49 +66,15 @@ def test_its_own_grid_reaches_both_limits(model, folds):
     assert df.iloc[-1] == pytest.approx(2 if model["basis"] == "relu" else 1, abs=0.01)
 
 
-@pytest.mark.parametrize("scale", [1e-9, -3, 1e9])
-def test_the_default_does_not_depend_on_units(model, scale):
-    fit = tb.fit_trend(Y, **model)
-    assert fit.lam == tb.cross_validate(Y, **model).best_lam
-    dates = pd.date_range("1990", periods=len(Y), freq="MS")
-    rescaled = tb.fit_trend(pd.Series(scale * (Y + 50), dates), **model)
-    assert_allclose(rescaled.trend / scale - 50, fit.trend, atol=1e-8)
-    assert "correlation" in repr(fit)
-
-
-@pytest.mark.parametrize("n", [3, 4, 5, 8, 13, 30])
-def test_the_default_on_short_and_degenerate_series(model, n):
-    assert np.isfinite(tb.fit_trend(Y[:n], **model).trend).all()
-    assert_allclose(tb.fit_trend(np.full(n, 0.3), **model).trend, 0.3)
-
-
-@pytest.mark.parametrize(
-    "truth",
-    [
-        ("smooth", "lecture"),
-        ("slowly rising", "warming"),
-        ("kinked", "three kinks"),
-        ("blocky", "lab"),
-    ],
-)
-@pytest.mark.parametrize(("noise", "bound"), [("independent", 1.5), ("AR 0.7", 2.0)])
-def test_regret_of_the_default(truth, noise, bound):
-    rng, signal, model = (
-        np.random.default_rng(0),
-        REPORTED[truth](np.linspace(0, 1, 1000)),
-        MATCHED[truth[0]],
-    )
-    draws = [signal + draw_noise(noise, 1000, rng) for _ in range(60)]
-    errors = [np.mean((tb.fit_trend(y, **model).trend - signal) ** 2) for y in draws]
-    assert np.mean(errors) <= bound * np.mean([least_error(y, signal, model) for y in draws])
-
-
-def test_the_default_does_not_interpolate_a_series_with_little_noise():
-    assert tb.fit_trend(np.log(tb.datasets.population())).df < 126 / 3
+def test_combs_are_spaced_by_the_noises_memory():
+    rng = np.random.default_rng(0)
+    for noise, nearest, furthest in (("independent", 2, 4), ("AR 0.7", 10, 30)):
+        reason = tb.cross_validate(draw_noise(noise, 2000, rng)).reason
+        assert nearest <= int(re.search(r"fit points (\d+)", reason)[1]) <= furthest
 
 
 def test_a_slow_search_shows_progress_and_can_be_interrupted(monkeypatch, capsys):
-    tb.fit_trend(Y)
+    tb.cross_validate(Y)
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(search, "QUIET_SECONDS", 0)
 
@@ -118,7 +83,7 @@ def test_a_slow_search_shows_progress_and_can_be_interrupted(monkeypatch, capsys
 
     monkeypatch.setattr(search, "solve_path", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        tb.fit_trend(Y)
+        tb.cross_validate(Y)
     assert "Choosing lam" in capsys.readouterr().err
 
 
@@ -143,19 +108,3 @@ def test_a_slow_search_shows_progress_and_can_be_interrupted(monkeypatch, capsys
 def test_bad_input_names_its_cause(change, message):
     with pytest.raises((ValueError, TypeError), match=message):
         tb.cross_validate(**{"y": Y, **change})
-
-
-@pytest.mark.parametrize("sd", [0, 0.01, 0.1, 0.5])
-def test_a_quick_clean_curve_is_not_taken_for_noise(model, sd):
-    curve = np.sin(2 * np.pi * np.arange(1000) / 50)
-    fit = tb.fit_trend(curve + np.random.default_rng(0).normal(0, sd, 1000), **model)
-    assert np.std(fit.trend - curve) < 0.01 + 1.1 * sd
-
-
-def test_the_default_passes_through_the_seasons_of_monthly_data():
-    assert tb.fit_trend(tb.datasets.temperature("CA")).df < 15
-
-
-def test_the_default_steps_follow_a_smooth_series():
-    fit = tb.fit_trend(tb.datasets.population(), basis="step", penalty="lasso")
-    assert fit.residuals.abs().max() < 0.05 * np.ptp(fit.trend)

@@ -159,7 +159,7 @@ for basis in ("relu", "step"):
     for penalty in ("ridge", "lasso"):
         fit = tb.fit_trend(y, 300, basis=basis, penalty=penalty)
         print(round(fit.df, 6), fit.trend[::99].round(6).tolist())
-print(tb.find_changepoints(y))
+print(tb.find_changepoints(y[:70]), tb.fit_trend(y[:20]).change(2, 9).round(6))
 """
     outputs = {
         subprocess.check_output(

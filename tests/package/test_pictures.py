@@ -34,6 +34,31 @@ def test_a_plot_shows_data_and_trend_in_time_order(model, times):
     assert_allclose(ax.lines[1].get_ydata(), fit.trend[::-1])
 
 
+def test_a_seasonal_fit_is_drawn_through_the_data_less_the_season():
+    y = tb.datasets.temperature("CA")[-120:]
+    fit = tb.fit_trend(y)
+    drawn = {line.get_label(): line.get_ydata() for line in fit.plot(band=True).lines}
+    assert_allclose(drawn["Less the season"], y - fit.season)
+
+
+def test_the_slope_is_drawn_with_its_band_and_its_unit():
+    fit = tb.fit_trend(pd.Series(Y, TIMES[1], name="$a$"))
+    ax, slope = fit.plot_slope(per="decade"), fit.slope("decade")
+    assert any(np.array_equal(line.get_ydata(), slope["estimate"]) for line in ax.lines)
+    heights = ax.collections[0].get_paths()[0].vertices[:, 1]
+    assert_allclose([heights.min(), heights.max()], [slope["lower"].min(), slope["upper"].max()])
+    assert "decade" in ax.get_ylabel()
+    assert r"\$a\$" in ax.get_ylabel()
+
+
+@pytest.mark.parametrize("times", TIMES, ids=lambda times: type(times).__name__)
+def test_a_change_point_is_drawn_with_its_intervals(times):
+    noise = np.random.default_rng(0).normal(size=120)
+    ax = tb.find_changepoints(pd.Series(noise + 3 * (np.arange(120) >= 60), times)).plot()
+    ax.figure.canvas.draw()
+    assert {"95% for the date", "95% for the size"} <= set(ax.get_legend_handles_labels()[1])
+
+
 def test_a_long_series_is_thinned_without_losing_its_extremes():
     y = np.random.default_rng(0).standard_cauchy(300_001)
     drawn = tb.plot_series(y).lines[0].get_ydata()

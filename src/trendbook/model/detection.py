@@ -94,7 +94,9 @@ def _measure(
         found = profile(record, kind, np.setdiff1d(best.dates, lifted), candidate)
         rows += [_intervals(found, date, critical) for date in lifted]
     table = np.array(sorted(rows)).reshape(-1, 6).T
-    dates, sizes = table[:3].astype(np.int64), table[3:] * record.scale
+    # Breaks that were lifted out together blur each other a little, so size them all in place.
+    in_place = FREE * profile(record, kind, best.dates, candidate).pull[best.dates]
+    dates, sizes = table[:3].astype(np.int64), (table[3:] - table[3] + in_place) * record.scale
     if record.starts is not None:  # a visit is dated by its first reading
         dates = np.append(points.positions[0], record.starts[1:])[dates]
 

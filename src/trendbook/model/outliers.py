@@ -11,10 +11,11 @@ from trendbook.model import rules
 
 
 def wild_excess(points: Points) -> Floats:
-    """How far each wild value is from its neighbours' median, and zero for the rest (Hampel, 1974).
+    """How far each wild value is from its neighbours' median, and zero for the rest.
 
-    It is wild if it is far for the series as a whole, and also for those neighbours, which are
-    further apart on a steep curve, at a jump and in a loud stretch.
+    This is a Hampel filter. A value is wild if it is far for the series as a whole, and also by
+    the median deviation of its neighbours (Hampel, 1974), which grows on a steep curve, at a jump
+    and in a loud stretch.
     """
     from scipy.ndimage import median_filter  # slow to import, and only needed here
 

@@ -5,7 +5,7 @@ which. The constants elsewhere only limit size, or say how accurately something 
 """
 
 # What counts as a trend
-FEWEST_REPEATS = 8  # a wave that repeats this often is noise, and a slower one is trend
+FEWEST_REPEATS = 8  # a wave that repeats this often is noise, and a clearly slower one is trend
 DF_ALWAYS_ALLOWED = 20  # enough for a clean curve in a short series ...
 POINTS_PER_EXTRA_DF = 15  # ... and a longer one may have more, but never follows single points
 FEWEST_WIGGLES = 0.3  # the smoothest trend considered, which no one could tell from a line

@@ -2,8 +2,8 @@
 
 A fixed grid would be too coarse for a long series, whose weight sits in one small place. So each
 round tries points around the heaviest of those tried so far, and each point's weight allows for
-how hard its neighbourhood was searched. This is adaptive importance sampling (Cornuet et al.,
-2012), on evenly spread points, so nothing is random.
+how hard its neighbourhood was searched. This is adaptive multiple importance sampling (Cornuet et
+al., 2012), but on evenly spread points, so nothing is random.
 """
 
 import math
@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trendbook.inputs.arrays import Floats
-from trendbook.model.candidates import EVERY_NOISE, ODDS, SIDES, lean, make_candidates
+from trendbook.model.candidates import AR1, CYCLE, EVERY_NOISE, ODDS, SIDES, lean, make_candidates
 from trendbook.model.kalman import BEND, FREE
 from trendbook.model.likelihood import log_likelihoods
 from trendbook.model.record import Record
 
 MOST_ROUNDS = 24
+PRESSED = 2  # on the normal scale: in the last fortieth of a side of the cube
 # The wiggles that suited a poor guess at the noise may not suit a good one, so all are tried again.
 ROUNDS_PER_FRESH_LOOK = 7
 
@@ -89,6 +90,9 @@ def weigh_families(
         total = max(np.logaddexp.reduce(log_weights), rival)
         if not (going := [family for family in families if family.needs_more(total)]):
             break
+    honest = [family for family in families if not family.stands_in_for_trend]
+    if 0 < len(honest) < len(families):
+        return weigh_families(honest, rival, most_rounds)
     candidates = np.concatenate([batch for family in families for batch in family.batches])
     return Weighed(candidates, log_weights)
 
@@ -136,6 +140,18 @@ class Family:
         hope = self.top - self.last_leader
         effective = 2 * max(self.log_sum, total - hope) - self.log_squares
         return effective < math.log(self.care.enough) and len(self.batches) < MOST_ROUNDS
+
+    @property
+    def stands_in_for_trend(self) -> bool:
+        """Whether its noise is only doing what the rules keep from a trend, or keep for one.
+
+        That shows as a cycle pressed against the slowest allowed, or as a long memory beside a
+        trend that is pressed against the most wiggles. A clean, slow wave gives both.
+        """
+        centre = np.exp(self.log_weights - self.log_sum) @ self.points
+        if self.noise == CYCLE:
+            return bool(centre[2] < -PRESSED)
+        return self.noise == AR1 and self.leaning and bool(centre[-1] > PRESSED)
 
     def _next_cloud(self) -> tuple[Floats, Floats]:
         weights = np.exp(np.minimum(self.log_weights - self.last_leader, 0))
