@@ -93,7 +93,7 @@ def test_the_posterior(series, order, noise):
     assert_allclose(posterior.standard_errors, record.scale * errors)
     slopes = np.diff(np.eye(N), axis=0) / np.diff(t)[:, None]
     wanted = [np.eye(N), slopes, np.diff(slopes, axis=0)][: order + 1]
-    for found, amounts in zip(posterior.sds, wanted, strict=True):
+    for found, amounts in zip(posterior.sds(order + 1), wanted, strict=True):
         assert_allclose(found, sds(amounts), rtol=1e-6)
 
     rise = np.eye(N)[[40]] - np.eye(N)[[8]]
@@ -135,7 +135,7 @@ def test_loudness_scales_the_shocks():
     log_likelihoods(record.track, record.columns, made)
     assert_allclose(made["variance"], dense["squares"] / (N - 2), rtol=1e-6)
     sds = record.scale * np.sqrt(made["variance"] * np.diag(dense["covariance"]))
-    assert_allclose(Posterior(record, made).sds[0], sds, rtol=1e-6)
+    assert_allclose(Posterior(record, made).sds(1)[0], sds, rtol=1e-6)
 
 
 @pytest.mark.parametrize("order", [1, 2])
@@ -172,7 +172,7 @@ def test_against_statsmodels(missing):
         level = record.baseline + record.scale * result.level.smoothed
         assert_allclose(posterior.mean, level, atol=1e-6)
         sds = record.scale * np.sqrt(result.level.smoothed_cov)
-        assert_allclose(posterior.sds[0], sds, rtol=1e-6)
+        assert_allclose(posterior.sds(1)[0], sds, rtol=1e-6)
     assert_allclose(np.diff(ours), np.diff(theirs), atol=1e-5)
 
 

@@ -25,18 +25,17 @@ def interval(estimate: Any, centre: Any, reach: Any) -> dict[str, Any]:
 
 def level_band(posterior: Posterior, level: float, simultaneous: bool) -> tuple[Floats, Floats]:
     """The centre and the half-width at each of the series' points."""
-    record, (sd, slope_sd, *_) = posterior.record, posterior.sds
-    turns = _turns(sd, slope_sd * record.points.spacing) if simultaneous else 0
+    record, (sd, *slope_sd) = posterior.record, posterior.sds(1 + simultaneous)
+    turns = _turns(sd, slope_sd[0] * record.points.spacing) if simultaneous else 0
     reach = sd * critical_value(level, posterior.noise_df, turns)
     return record.at_source(posterior.mean, record.track.order == 2), record.at_source(reach)
 
 
 def slope_band(posterior: Posterior, level: float, simultaneous: bool) -> tuple[Floats, Floats]:
     """The same for the slope. At a point, that blends the slopes on its two sides."""
-    record, (_, sd, bend_sd) = posterior.record, posterior.sds
-    reach = sd * critical_value(
-        level, posterior.noise_df, _turns(sd, bend_sd) if simultaneous else 0
-    )
+    record, (_, sd, *bend_sd) = posterior.record, posterior.sds(2 + simultaneous)
+    turns = _turns(sd, bend_sd[0]) if simultaneous else 0
+    reach = sd * critical_value(level, posterior.noise_df, turns)
     t = record.points.t
     reach = np.interp(t, (t[:-1] + t[1:]) / 2, reach)
     return record.at_source(np.gradient(posterior.mean, t)), record.at_source(reach)

@@ -15,10 +15,11 @@ import numpy as np
 from trendbook.inputs.arrays import Integers
 from trendbook.model import rules
 from trendbook.model.candidates import AR1, EVERY_NOISE
+from trendbook.model.families import CAREFUL, QUICK, Family
 from trendbook.model.kalman import JUMP
 from trendbook.model.profiles import profile, with_breaks
 from trendbook.model.record import Record
-from trendbook.model.weighing import CAREFUL, QUICK, Family, Weighed, weigh_families
+from trendbook.model.weighing import Weighed, weigh_families
 
 # These set how thorough the search is.
 MOST_TURNS = 12  # in which the breaks are lifted out and put back

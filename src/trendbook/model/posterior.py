@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -47,20 +48,19 @@ class Member:
         moves[len(self.free) :] -= self.record.offsets[:, None]
         return self.root.T @ moves
 
-    def curve_variances(self) -> list[Floats]:
+    def curve_variances(self) -> Iterator[Floats]:
         """Of the random curve: its level, its slope and, at order 2, each change of its slope."""
         gains, track, roughness = self.gains, self.record.track, self.candidate["roughness"]
         order, spacing = track.order, track.spacing[1:-1]
-        found = [
-            gains.rows[k, : len(spacing) + 1 - k, k]
-            - smoothing.stiffnesses(gains, gains.rows[k])[: len(spacing) + 1 - k]
-            for k in range(order)
-        ]
+        for k in range(order):
+            variances = gains.rows[k, :, k] - smoothing.stiffnesses(gains, gains.rows[k])
+            yield variances[: len(variances) - k]
         stiffness = smoothing.stiffnesses(gains, np.eye(4)[order - 1 : order].copy())[1:]
         if order == 1:
-            return [*found, roughness * (1 - roughness * spacing * stiffness) / spacing]
-        steps = roughness * (spacing[:-1] + spacing[1:]) / 2
-        return [*found, steps * (1 - steps * stiffness[:-1])]
+            yield roughness * (1 - roughness * spacing * stiffness) / spacing
+        else:
+            steps = roughness * (spacing[:-1] + spacing[1:]) / 2
+            yield steps * (1 - steps * stiffness[:-1])
 
     def draw(self, rng: np.random.Generator) -> Floats:
         """The smoother's error on a simulated series is one of ours (Durbin and Koopman, 2002)."""
@@ -79,6 +79,7 @@ class Posterior:
         self.record, self.candidates = record, candidates
         self.noise_df = float(candidates["noise_df"].min())
         self._kept: list[Member] = []
+        self._sds: list[Floats] = []
 
     def at_least_as_rough_as(self, df: float) -> "Posterior":
         """The same noise, around a trend with no fewer degrees of freedom than this."""
@@ -115,21 +116,20 @@ class Posterior:
     def standard_errors(self) -> Floats:
         return self.record.scale * np.sqrt(self._summary[2])
 
-    @cached_property
-    def sds(self) -> list[Floats]:
-        """Of the level, of the slope to the next point, and at order 2 of each change of slope."""
-        record, totals = self.record, [0.0] * (self.record.track.order + 1)
-        for member in self._members():
-            variance = member.candidate["variance"]
-            errors = np.vstack([np.sqrt(variance) * member.doubts, member.mean - self._summary[0]])
-            for k, own in enumerate(member.curve_variances()):
-                totals[k] += variance * np.maximum(own, 0) + np.einsum("ij,ij->j", errors, errors)
-                errors = np.diff(errors) / (record.track.spacing[1:-1] if k == 0 else 1)
-        units = record.scale, record.scale / record.unit, record.scale / record.unit
-        return [
-            unit * np.sqrt(total / len(self.candidates))
-            for total, unit in zip(totals, units, strict=False)
-        ]
+    def sds(self, count: int) -> list[Floats]:
+        """The first few of: the level's, the slope's to the next point, each change of slope's."""
+        if len(self._sds) < count:
+            record, totals = self.record, [0.0] * count
+            for member in self._members():
+                variance, bias = member.candidate["variance"], member.mean - self._summary[0]
+                errors = np.vstack([np.sqrt(variance) * member.doubts, bias])
+                for k, own in enumerate(islice(member.curve_variances(), count)):
+                    if k:
+                        errors = np.diff(errors) / (record.points.spacing if k == 1 else 1)
+                    own = variance * np.maximum(own, 0) / (record.unit**2 if k else 1)
+                    totals[k] += own + np.einsum("ij,ij->j", errors, errors)
+            self._sds = [record.scale * np.sqrt(total / len(self.candidates)) for total in totals]
+        return self._sds[:count]
 
     def change(self, start: float, end: float) -> tuple[float, float]:
         """The mean and SD of the trend's rise between two times, in steps."""
