@@ -1,8 +1,10 @@
-"""The examples in the API reference run, and print what they show."""
+"""The examples in the API reference and the README run, and print what they show."""
 
 import doctest
 import importlib
 import pkgutil
+import re
+from pathlib import Path
 
 import matplotlib
 import numpy as np
@@ -29,3 +31,11 @@ def test_example(docstring, tmp_path, monkeypatch):
     with matplotlib.rc_context():
         matplotlib.use("agg")
         assert runner.run(docstring).failed == 0
+
+
+def test_the_readmes_example_ends_in_the_answer_that_it_shows(capsys):
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    code, answer = re.search(r"```python\n(.*?)```\s*```text\n(.*?)```", readme, re.S).groups()
+    matplotlib.use("agg")
+    exec(code, {})
+    assert capsys.readouterr().out.endswith(answer)

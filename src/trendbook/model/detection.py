@@ -25,7 +25,7 @@ from trendbook.solvers.path import remove_free_part
 from trendbook.solvers.solutions import Broken
 
 LEVEL = 0.95
-# How far below the best a date's deviance may be, for that level (Siegmund, 1988). It is 7.35.
+# How far below the best a date's deviance may be, for that level (Siegmund, 1987). It is 7.35.
 DATE_DEVIANCE = -2 * math.log(1 - math.sqrt(LEVEL))
 
 
