@@ -13,8 +13,8 @@ from trendbook.inputs.durations import steps_in
 from trendbook.inputs.problem import Problem
 from trendbook.model import bands, rules
 from trendbook.model.defaults import Judgement
-from trendbook.model.detection import LEVEL
 from trendbook.model.posterior import Posterior
+from trendbook.model.profiles import LEVEL
 from trendbook.model.seasons import Beside
 from trendbook.show.plots import plot_slope, plot_trend
 from trendbook.solvers.path import describe_model

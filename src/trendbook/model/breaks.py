@@ -16,8 +16,8 @@ from trendbook.inputs.arrays import Integers
 from trendbook.model import rules
 from trendbook.model.candidates import AR1, EVERY_NOISE
 from trendbook.model.families import CAREFUL, QUICK, Family
-from trendbook.model.kalman import JUMP
-from trendbook.model.profiles import profile, with_breaks
+from trendbook.model.kalman import BEND, JUMP
+from trendbook.model.profiles import DATE_DEVIANCE, profile, with_breaks
 from trendbook.model.record import Record
 from trendbook.model.weighing import Weighed, weigh_families
 
@@ -42,12 +42,20 @@ class Search:
         self.shapes = ("flat", "line", "curve")[: record.n] if kind == JUMP else ("line",)
         # BIC charges for precision: 1 / n for a jump's date, but only 1 / sqrt(n) for a bend's.
         self.price = (2 if kind == JUMP and strict else 1) * math.log(record.n) + rules.BREAK_PRICE
+        if strict:  # with a smaller gain, every date would be in the interval
+            self.price = max(self.price, DATE_DEVIANCE)
         self.families: dict[bytes, dict[tuple[str, str], Family]] = {}  # for each set tried
 
     def run(self, start: Integers) -> Trial:
         """Search with the simplest noise, and then make sure of the result under every kind."""
         best = self._climb([self._spaced(start), start[:0]], (AR1,))
         return self._climb([best.dates], EVERY_NOISE)
+
+    def without_doubtful_breaks(self, best: Trial) -> Trial:
+        """The trial with no breaks if it is still in the running, and otherwise the best."""
+        bar = best.score - PATIENCE * self.price
+        none = self._judge(best.dates[:0], (AR1,), bar)
+        return none if none.score > bar else best
 
     def _spaced(self, dates: Integers) -> Integers:
         """Without those that come too soon after another, or too near an end."""
@@ -103,6 +111,10 @@ class Search:
         weakest = min(self._worth_it(held), key=held.__getitem__, default=None)
         if weakest is not None and held[weakest] < PATIENCE * self.price:
             yield dates[dates != weakest]
+        if self.kind == BEND and len(dates) > 1:  # two that share one corner each look needed
+            nearest = int(np.diff(dates).argmin())
+            standing = np.delete(dates, [nearest, nearest + 1])
+            yield np.union1d(standing, list(self._offers(standing, candidate, np.array([nearest]))))
         strongest = max(offers, key=offers.__getitem__)
         if offers[strongest] > self.price / 2:
             yield np.union1d(dates, [strongest])

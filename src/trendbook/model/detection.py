@@ -14,7 +14,7 @@ from trendbook.model.kalman import BEND, FREE, JUMP
 from trendbook.model.loudness import judge_loudness
 from trendbook.model.noise import spectrum
 from trendbook.model.outliers import wild_excess
-from trendbook.model.profiles import Profile, profile, with_breaks
+from trendbook.model.profiles import DATE_DEVIANCE, LEVEL, Profile, profile, with_breaks
 from trendbook.model.proposals import propose
 from trendbook.model.record import Record
 from trendbook.model.regression import regress, whiten
@@ -23,10 +23,6 @@ from trendbook.model.smooth import default_fit
 from trendbook.model.smoothing import find_gains
 from trendbook.solvers.path import remove_free_part
 from trendbook.solvers.solutions import Broken
-
-LEVEL = 0.95
-# How far below the best a date's deviance may be, for that level (Siegmund, 1987). It is 7.35.
-DATE_DEVIANCE = -2 * math.log(1 - math.sqrt(LEVEL))
 
 
 @dataclass(frozen=True)
@@ -71,18 +67,16 @@ def detect(
     del excess
 
     record = regressors.record(points, 2, in_blocks=not strict, take_out_line=kind == BEND)
-    best = _search(record, kind, strict, regressors)
-    loudness = judge_loudness(with_breaks(record, kind, best.dates), best.weighed.typical)
+    guess = regressors.first_guess[regressors.known :] / record.scale
+    search = Search(record, kind, strict)
+    best = search.run(propose(record, kind, guess, search.price))
+    plain = search.without_doubtful_breaks(best)  # which might be hiding a loud stretch
+    loudness = judge_loudness(with_breaks(record, kind, plain.dates), plain.weighed.typical)
     if loudness is not None:
         record = record.with_track(loudness=loudness)
-        best = _search(record, kind, strict, regressors)
+        search = Search(record, kind, strict)
+        best = search.run(propose(record, kind, guess, search.price))
     return _measure(points, record, kind, best, regressors)
-
-
-def _search(record: Record, kind: int, strict: bool, regressors: Regressors) -> Trial:
-    search = Search(record, kind, strict)
-    guess = regressors.first_guess[regressors.known :] / record.scale
-    return search.run(propose(record, kind, guess, search.price))
 
 
 def _measure(

@@ -1,5 +1,6 @@
 """The gain from one more change-point, at every date at once (de Jong and Penzer, 1998)."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,10 @@ from trendbook.model.kalman import BEND, FREE
 from trendbook.model.record import Record
 from trendbook.model.regression import regress, whiten
 from trendbook.model.smoothing import find_gains, forecast, pulls, stiffnesses
+
+LEVEL = 0.95
+# How far below the best a date's deviance may be, for that level (Siegmund, 1987). It is 7.35.
+DATE_DEVIANCE = -2 * math.log(1 - math.sqrt(LEVEL))
 
 
 def with_breaks(record: Record, kind: int, dates: Integers) -> Record:
