@@ -18,7 +18,7 @@ def width(band):
 def test_coverage(truth, noise):
     rng, signal = np.random.default_rng(1), REPORTED[truth](np.linspace(0, 1, 1000))
     pointwise, whole = [], []
-    for _ in range(100):
+    for _ in range(300):
         fit = tb.fit_trend(signal + draw_noise(noise, 1000, rng))
         for held, band in ((pointwise, fit.band()), (whole, fit.band(simultaneous=True))):
             held.append((band["lower"] <= signal) & (signal <= band["upper"]))

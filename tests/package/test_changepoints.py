@@ -122,7 +122,7 @@ def test_runs_of_missing_value_codes_do_not_hide_a_jump():
     ],
 )
 def test_false_alarms_are_rare(basis, background, noise, n):
-    assert false_alarms(Cell(basis, background, noise, n), 60)["alarms"] <= 0.1
+    assert false_alarms(Cell(basis, background, noise, n), 200)["alarms"] <= 0.1
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_the_calendars_cycles_are_found(freq, n, periods):
 
 def test_weekdays_alone_have_a_week():
     days = pd.bdate_range("2020", periods=200)
-    season = np.array([2.0, 0, -1, -2, 1])[days.weekday]
+    season = np.array([2.0, 0, -1, -2, 1])[days.day_of_week]
     fit = tb.fit_trend(pd.Series(season + np.random.default_rng(0).normal(0, 0.2, 200), days))
     assert_allclose(fit.season, season, atol=0.15)
 

@@ -83,8 +83,8 @@ def one_month_may_stand_out():
     return np.abs(fit.season - season).max() < 2
 
 
-def short_noise_seldom_bends():
-    return share_with_changes(noises("AR 0.6", 30, 100), basis="relu") < 0.2
+def short_noise_seldom_jumps():
+    return share_with_changes(noises("AR 0.6", 30, 200)) < 0.05
 
 
 def a_brief_excursion_is_no_new_level():
@@ -123,7 +123,7 @@ RULES = {
     "QUIETEST": (1e-6, equal_values_are_not_free_of_error),
     "FEWEST_POINTS": (2, few_points_get_no_band),
     "MOST_HARMONICS": (3, one_month_may_stand_out),
-    "BREAK_PRICE": (0, short_noise_seldom_bends),
+    "BREAK_PRICE": (0, short_noise_seldom_jumps),
     "SHORTEST_LEVEL": (1, a_brief_excursion_is_no_new_level),
     "WILD": (1e9, a_missing_value_code_hides_no_jump),
     "FORGOTTEN": (1, combs_outlast_the_memory),

@@ -1,6 +1,7 @@
 """A series as the solvers see it."""
 
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -43,7 +44,12 @@ class Points:
 
     def less(self, part: Floats | float) -> "Points":
         """The same points, with this taken from their values."""
-        return replace(self, y=self.y - part) if np.any(part) else self
+        if not np.count_nonzero(part):
+            return self
+        moved = copy(self)  # which shares the times and positions, if they have been worked out
+        moved.y = self.y - part
+        vars(moved).pop("_without_gaps", None)
+        return moved
 
     @property
     def observed(self) -> "Points":

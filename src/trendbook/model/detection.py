@@ -87,6 +87,7 @@ def _measure(
     for lifted in take_turns(best.dates, candidate):
         found = profile(record, kind, np.setdiff1d(best.dates, lifted), candidate)
         rows += [_intervals(found, date, critical) for date in lifted]
+        del found
     table = np.array(sorted(rows)).reshape(-1, 6).T
     # Breaks that were lifted out together blur each other a little, so size them all in place.
     in_place = FREE * profile(record, kind, best.dates, candidate).pull[best.dates]

@@ -116,7 +116,7 @@ def _visits(points: Points) -> Integers | None:
     """
     if points.complete and points.uneven_t is None:
         return None
-    gaps = points.observed.spacing
+    gaps = np.diff(points.t[points.positions])
     within = gaps < gaps.sum() / max(len(gaps), 1) / 2
     brief = 0 < gaps[within].sum() < gaps.sum() / rules.FEWEST_POINTS
     if (
