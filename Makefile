@@ -23,7 +23,8 @@ bench: .venv-bench/installed
 	$(BENCH_PYTHON) -m benchmarks.speed
 
 .venv/installed: requirements.txt
-	test -d .venv || $(PYTHON) -m venv .venv
+	@$(VENV_PYTHON) tools/check_python.py 2>/dev/null || \
+		{ $(PYTHON) tools/check_python.py && $(PYTHON) -m venv --clear .venv; }
 	$(VENV_PYTHON) -m pip install --quiet -r requirements.txt
 	touch $@
 

@@ -5,7 +5,7 @@ only_build_toc_files: true
 bibtex_bibfiles: [references.bib]
 
 course:
-  solutions: true # false: no solution or quiz answer anywhere in the site or the PDF
+  solutions: true # false: the site has no solution, quiz answer or link to the repository
   site_only: [instructors] # pages that do not become student notebooks
 
 repository:
@@ -16,12 +16,13 @@ html:
   baseurl: "" # the site's address; student notebooks then link to it and not to each other
 
 execute:
-  execute_notebooks: "off" # `python -m tools book` runs the pages and hands over their outputs
+  execute_notebooks: inline # myst-nb runs each page as it reads it, so prose can quote results
 
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
 sphinx:
+  local_extensions: { tools.book: . }
   config:
     # Jupyter Book's own list has sphinx_thebe, which throws an error on every page.
     extensions:
@@ -38,15 +39,14 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinx_exercise
       - sphinx-mathjax-offline
-      - tools.buttons
+      - tools.book
     language: en
     use_jupyterbook_latex: false
-    html_copy_source: false # the sources hold the solutions
     html_context: { default_mode: auto } # left unset, the theme logs an error on a first visit
     html_theme_options:
       navbar_persistent: [] # otherwise the phone menu is dead and there are two search boxes
       home_page_in_toc: true
-      use_download_button: false # tools/buttons.py offers the student notebook instead
+      use_download_button: false # tools/book offers the student notebook instead
       use_fullscreen_button: false
       search_bar_text: Search this book
       pygments_light_style: github-light-high-contrast

@@ -21,6 +21,7 @@ parts:
       - file: chapters/your-data
   - caption: Reference
     chapters:
+      - file: chapters/glossary
       - file: chapters/api
       - file: chapters/instructors
       - file: chapters/credits

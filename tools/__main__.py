@@ -2,19 +2,24 @@
 
 import argparse
 import inspect
+import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from datetime import datetime
+from tempfile import TemporaryDirectory
 
-from tools import references, site
-from tools.execution import run_for_site
-from tools.handout import hand_out
-from tools.lint import CELL_EXEMPTIONS, export_cells
-from tools.pages import Page, read_page
-from tools.project import BUILD, NOTEBOOKS, PDF_NAME, ROOT, SITE, BookError, page_names
+import nbformat
+
+from tools import building
+from tools.checks import execution, references
+from tools.checks.lint import CELL_EXEMPTIONS, export_cells
+from tools.export.handout import hand_out
+from tools.project import NOTEBOOKS, PDF_NAME, ROOT, SITE, ZIP_NAME, BookError
 
 SLOWEST_CELL_SECONDS = 5
+WORKERS = ("-n", "auto", "--maxprocesses", "4", "--dist", "loadfile")
 
 
 def _python(*arguments: object) -> int:
@@ -29,44 +34,50 @@ def _require(*arguments: object) -> None:
 def book() -> None:
     """Build the site into _build/html."""
     start = time.perf_counter()
-    site.build_book(SITE)
+    building.build_book()
     print(f"Built {SITE / 'index.html'} in {time.perf_counter() - start:.0f} s")
 
 
 def pdf() -> None:
     """Build the site, with the whole book as a PDF among its downloads."""
-    site.build_book(SITE, with_pdf=True)
+    building.build_book(with_pdf=True)
     print(f"Built {SITE / PDF_NAME}")
 
 
 def preview(chapter: str) -> None:
     """Run and build one page."""
-    print(f"Built {site.build_preview(chapter)}")
+    print(f"Built {building.build_preview(chapter)}")
 
 
 def notebooks() -> None:
-    """Put the student notebooks in notebooks/, keeping any that have been changed."""
-    site.build_book(BUILD / "student")
-    for name in hand_out(BUILD / "student" / "notebooks", NOTEBOOKS):
-        print(f"Kept your notebooks/{name}. Rename or delete it to get a fresh one.")
-    print(f"The notebooks are in {NOTEBOOKS}")
+    """Bring the student notebooks in notebooks/ up to date, keeping any that hold work."""
+    building.bring_up_to_date()
+    print(
+        *hand_out(SITE / ZIP_NAME, NOTEBOOKS), f"{NOTEBOOKS} is up to date.", sep="\n", flush=True
+    )
 
 
 def lab() -> None:
-    """Open the student notebooks in JupyterLab, making them first if there are none."""
-    if not any(NOTEBOOKS.glob("*.ipynb")):
+    """Bring the student notebooks up to date, and open the first in JupyterLab."""
+    from jupyterlab.labapp import main
+
+    try:
         notebooks()
-    _require("jupyterlab", NOTEBOOKS)
+    except BookError as error:
+        if not any(NOTEBOOKS.glob("*.ipynb")):
+            raise
+        print(f"{error}\nThe book did not build, so your notebooks are as they were.", flush=True)
+    first = min(path.name for path in NOTEBOOKS.glob("*.ipynb"))
+    # In this process, so that Ctrl-C reaches nothing but JupyterLab's own question.
+    main([f"--ServerApp.root_dir={NOTEBOOKS}", f"--LabApp.default_url=/lab/tree/{first}"])
 
 
 def check_outputs(chapter: str | None = None) -> None:
     """Run nbval on the references, and report what moved if it fails."""
     pages = references.checked_pages(chapter)
     references.require_current(pages)
-    # A notebook's cells share a kernel, so each file must stay with one worker.
-    workers = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"] if pages[1:] else []
     nbval = ["--nbval", "--nbval-current-env", "-q", "--tb=no", "-rN"]
-    if _python("pytest", *nbval, *workers, *map(references.path_of, pages)):
+    if _python("pytest", *nbval, *WORKERS * (len(pages) > 1), *map(references.path_of, pages)):
         print("\nnbval found differences. Running the pages again to list them.", flush=True)
         references.compare(pages, write=False)
         raise BookError("\nIf these changes are right, run `make update-outputs`.")
@@ -79,17 +90,17 @@ def update_outputs(chapter: str | None = None) -> None:
 
 def test() -> None:
     """Run the unit tests, the docstrings' examples and check-outputs."""
-    _require("pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile")
+    _require("pytest", "-q", *WORKERS)
     check_outputs()
 
 
 def test_site() -> None:
-    """Test the site in _build/html, and a notebook in JupyterLab, in a real browser."""
-    _require("pytest", "-q", "tests/site")
+    """Test the site in _build/html, and the notebooks in JupyterLab, in a real browser."""
+    _require("pytest", "-q", *WORKERS, "tests/site")
 
 
 def test_install() -> None:
-    """Install from a wheel and from a git URL, and run the notebooks in _build/html there."""
+    """Install from a wheel, on the oldest dependencies allowed, and from a git URL."""
     _require("pytest", "-q", "tests/install")
 
 
@@ -102,16 +113,20 @@ def lint() -> None:
 
 
 def timings(chapter: str | None = None) -> None:
-    """List the slowest student cells, and fail if one takes over 5 s. Build the book first."""
-    pages: list[Page] = [read_page(name) for name in ([chapter] if chapter else page_names())]
-    for page in pages:
-        run_for_site([page])  # one at a time, as a student would
-    cells = [(cell, page) for page in pages for cell in page.cells if cell.is_code]
-    timed = [(cell.seconds, page.where(cell)) for cell, page in cells if cell.is_for_students]
-    slowest = sorted(timed, reverse=True)
-    for seconds, where in slowest[:10]:
+    """List the slowest cells of the student notebooks, and fail if one takes over 5 s."""
+    building.bring_up_to_date()
+    timed = []
+    for path in (SITE / "notebooks").glob(f"{chapter or '*'}.ipynb"):
+        with TemporaryDirectory() as folder:
+            execution.execute(notebook := nbformat.read(path, as_version=4), folder)
+        for cell in notebook.cells:
+            if times := cell.metadata.get("execution"):
+                start, end = (times[f"iopub.status.{state}"] for state in ("busy", "idle"))
+                taken = datetime.fromisoformat(end) - datetime.fromisoformat(start)
+                timed.append((taken.total_seconds(), f"{path.stem}: {cell.source.splitlines()[0]}"))
+    for seconds, where in sorted(timed, reverse=True)[:10]:
         print(f"{seconds:5.1f} s  {where}")
-    if slowest and slowest[0][0] > SLOWEST_CELL_SECONDS:
+    if any(seconds > SLOWEST_CELL_SECONDS for seconds, _ in timed):
         raise BookError(f"A student cell takes over {SLOWEST_CELL_SECONDS} s.")
 
 
@@ -120,8 +135,7 @@ COMMANDS: list[Callable[..., None]] = [
     *(test, check_outputs, update_outputs, test_site, test_install, lint, timings),
 ]
 
-
-def main() -> None:
+if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m tools")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in COMMANDS:
@@ -131,12 +145,9 @@ def main() -> None:
             optional = "?" if chapter.default is None else None
             subparser.add_argument("chapter", nargs=optional, help="a page's name, without .md")
     arguments = vars(parser.parse_args())
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # pages run side by side, one to a core
     try:
         arguments.pop("command")(**arguments)
     except BookError as error:
         sys.stdout.flush()
         sys.exit(str(error))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,19 +1,23 @@
 """Read a page into cells, and work out from the gates which of them are solutions."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from jupytext.myst import MystMetadataParsingError, myst_to_notebook
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.colon_fence import colon_fence_plugin
+from nbformat import NotebookNode
+from nbformat.v4 import new_notebook
 
 from tools.project import CHAPTERS, BookError
 
 MARKDOWN = MarkdownIt("commonmark").enable("table").use(colon_fence_plugin)
 KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
+CELL_TAG = "source-cell-"  # and its number, by which a built cell leads back to its source
+_LABEL = r"(?m)^\((\S+)\)=$|^:(?:label|name): *(\S+)|\$\$ *\((\S+)\)$"
 _LITERAL_DIRECTIVES = {"code", "code-block", "eval-rst", "literalinclude", "raw"}
 
 
@@ -28,8 +32,6 @@ class Cell:
     directive: str = ""
     classes: tuple[str, ...] = ()
     is_solution: bool = False
-    outputs: list[Any] = field(default_factory=list)
-    seconds: float = 0.0
 
     @property
     def tags(self) -> list[str]:
@@ -57,6 +59,12 @@ class Page:
         return f"chapters/{self.name}.md:{cell.line}"
 
 
+def as_notebook(nodes: Iterable[NotebookNode]) -> NotebookNode:
+    notebook = new_notebook(metadata={"kernelspec": KERNELSPEC})
+    notebook.cells = list(nodes)
+    return notebook
+
+
 def read_page(name: str) -> Page:
     path = CHAPTERS / f"{name}.md"
     if not path.is_file():
@@ -77,7 +85,8 @@ def parse_page(name: str, text: str) -> Page:
             page.cells.append(Cell(cell.source, start, True, cell.metadata))
         elif cell.source:
             first_line = lines.index(cell.source.split("\n")[0].rstrip(), start) + 1
-            page.cells += _split_at_directives(cell.source, first_line)
+            for part in _split_at_directives(cell.source, first_line):
+                page.cells.append(replace(part, metadata=cell.metadata))
     _mark_solutions(page)
     return page
 
@@ -142,3 +151,26 @@ def _mark_solutions(page: Page) -> None:
             gate = None
     if gate:
         raise BookError(f"{page.where(gate)}: solution-start has no solution-end.")
+
+
+def _labels(cell: Cell) -> Iterator[tuple[str, int]]:
+    """Each label, with its line within the cell."""
+    if name := cell.metadata.get("mystnb", {}).get("figure", {}).get("name"):
+        yield f"label {name}", 0
+    for token, lines in [] if cell.is_code else walk(cell.source):
+        if token.type == "inline" or directive_name(token):
+            for found in re.finditer(_LABEL, token.content):
+                line = lines.start + token.content.count("\n", 0, found.start())
+                kind = "equation label" if found[3] or directive_name(token) == "math" else "label"
+                if bool(found[2]) != (token.type == "inline"):  # a directive's text comes again
+                    yield f"{kind} {found[found.lastindex or 0]}", line + bool(found[2])
+
+
+def require_distinct_labels(pages: Iterable[Page]) -> None:
+    places: dict[str, str] = {}
+    for page in pages:
+        for cell in page.cells:
+            for label, line in _labels(cell):
+                here = f"chapters/{page.name}.md:{cell.line + line}"
+                if (first := places.setdefault(label.lower(), here)) != here:
+                    raise BookError(f"{here}: the {label} is also at {first}. Rename one of them.")

@@ -1,6 +1,9 @@
 """Checks for the book itself: a student's answers, and the conclusions in the text."""
 
-from collections.abc import Mapping
+import io
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -8,6 +11,7 @@ import numpy as np
 NOT_ATTEMPTED = "Not attempted yet."
 CORRECT = "Correct."
 NOT_YET = "Not yet."
+ONLY_PRINTS = "Your function prints, but returns nothing. End it with `return` and the result."
 
 
 class ClaimError(AssertionError):
@@ -71,6 +75,39 @@ def check_answer(
     except (TypeError, ValueError, OverflowError):  # not even the right kind of thing
         right = False
     print(CORRECT if right else f"{NOT_YET} {hint}".strip())
+
+
+def check_function(
+    function: Callable[..., Any],
+    *cases: tuple[Any, ...],
+    hint: str = "",
+    rtol: float = 1e-6,
+    atol: float = 0.0,
+) -> None:
+    """Print whether a student's function gets every case right.
+
+    Parameters
+    ----------
+    function : callable
+        It is given copies of the arguments, so it cannot spoil them.
+    *cases : tuple
+        The arguments of a call, followed by the result that is expected.
+    hint, rtol, atol
+        As in ``check_answer``.
+
+    Examples
+    --------
+    >>> check_function(max, (1, 2, 2), (5, -3, 5))
+    Correct.
+    >>> check_function(print, (1, 2, 2))
+    Not yet. Your function prints, but returns nothing. End it with `return` and the result.
+    """
+    with redirect_stdout(io.StringIO()) as printed:
+        answers = [function(*deepcopy(case[:-1])) for case in cases]
+    if printed.getvalue() and _is_blank(answers):
+        print(NOT_YET, ONLY_PRINTS)
+    else:
+        check_answer(answers, [case[-1] for case in cases], hint, rtol, atol)
 
 
 def _is_blank(answer: Any) -> bool:

@@ -3,7 +3,6 @@
 import nbformat
 import pytest
 from sample_book import SECRETS, SampleBook
-
 from tools.articles import read_article
 
 

@@ -3,9 +3,9 @@
 import re
 
 import pytest
+from tools.execution import text_of
 
 from tools import references
-from tools.execution import text_of
 from tools.pages import read_page
 from tools.project import REFERENCES, page_names
 from trendbook.teaching import CORRECT, NOT_ATTEMPTED, NOT_YET

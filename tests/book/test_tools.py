@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from tools.handout import hand_out
+from tools.probes import describe_figure
 
 from tools import evals
-from tools.handout import hand_out
 from tools.pages import Cell, parse_page
-from tools.probes import describe_figure
 from tools.project import BookError
 
 START = "```{solution-start} ex\n```\n"

@@ -7,8 +7,8 @@ import sys
 import venv
 
 import pytest
-
 from tools.execution import in_parallel
+
 from tools.project import ROOT, SITE, page_names
 
 BUILD_TOOLS = {"jupyter-book", "sphinx", "jupytext", "nbval", "playwright", "pytest", "jupyterlab"}

@@ -37,6 +37,13 @@ def ridge_in_60_digits(y, weights, t, lam, order):
         return np.array([float(value) for value in target])
 
 
+def exact_running_totals(values):
+    """The running total, and the running total of that, summed as whole numbers of a tiny unit."""
+    shift = 120 - np.frexp(np.abs(values).max())[1]
+    once = np.array(list(map(int, np.ldexp(values, shift).tolist())), object).cumsum()
+    return [np.ldexp(totals.astype(float), -shift) for totals in (once, once.cumsum())]
+
+
 def assert_lasso_is_optimal(y, trend, coef, lam, order, weights=None):
     """On an even, complete grid: the coefficients give the trend, and no change would pay."""
     n = len(y)
@@ -45,9 +52,9 @@ def assert_lasso_is_optimal(y, trend, coef, lam, order, weights=None):
     np.testing.assert_allclose(np.diff(trend, order), coef[order:], rtol=0, atol=rounding)
 
     # Twice the inner product of each column with the weighted residuals, from the last column back.
-    pull = (2 * weights * (y.astype(np.longdouble) - trend))[::-1].cumsum()
-    assert abs(pull[-1]) <= rounding * weights.sum()
-    pull = (pull if order == 1 else pull.cumsum())[::-1]
+    pulls = exact_running_totals((2 * weights * (y - trend))[::-1])
+    assert abs(pulls[0][-1]) <= rounding * weights.sum()
+    pull = pulls[order - 1][::-1]
     slack = rounding * weights.sum() * n ** (order - 1) + 1e-13 * lam
     assert order == 1 or abs(pull[1]) <= slack
     pull, changes = pull[order:], coef[order:]

@@ -75,12 +75,18 @@ def test_the_error_curve_is_drawn_on_the_given_axes():
 @pytest.mark.parametrize("times", TIMES, ids=lambda times: type(times).__name__)
 def test_a_slider_holds_each_fit(model, times):
     page = tb.lam_slider(pd.Series(Y, times), [100, 1], **model).html
-    curves = re.findall(r'class="tb-fit" d="m([^"]*)" data-readout="([^"]*)"', page)
-    for lam, (path, readout) in zip([1, 100], curves, strict=True):
-        fit = tb.fit_trend(Y, lam, **model)
-        down = np.array(path.split(), float)[1::2].cumsum() / 2000
-        assert_allclose(Y.max() + np.ptp(Y) * (0.05 - 1.1 * down), fit.trend, atol=np.ptp(Y) / 3000)
-        assert f"λ = {lam} · degrees of freedom: {fit.df:.1f}" in readout
+    drawing = r'data-readout="([^"]*)" display="\w+"><path d="m([^"]*)"/><path [^>]* d="([^"]*)"'
+    fits = [tb.fit_trend(Y, lam, **model) for lam in (1, 100)]
+    drawn = np.concatenate([Y, *(fit.trend for fit in fits)])
+    for fit, (readout, path, dots) in zip(fits, re.findall(drawing, page), strict=True):
+        corners = np.array(path.split(), int).reshape(-1, 2).cumsum(axis=0)
+        values = drawn.max() + np.ptp(drawn) * (0.05 - 1.1 * corners[:, 1] / 2000)
+        assert_allclose(values, fit.trend, atol=np.ptp(drawn) / 3000)
+        assert f"λ = {fit.lam:g} · degrees of freedom: {fit.df:.1f}" in readout
+        assert (
+            re.findall(r"\d+", dots)
+            == corners[fit.knots["at"].to_numpy()].ravel().astype(str).tolist()
+        )
     assert page.count("<text") >= 5
 
 
@@ -91,3 +97,18 @@ def test_a_slider_is_small_and_keeps_names_as_text(model):
     assert "<script>" not in page
     assert "&lt;script&gt;" in page
     assert "nan" not in tb.lam_slider([2, 2, np.nan, 2], **model).html.replace("dominant", "")
+
+
+def test_a_slider_starts_where_it_is_told_and_holds_a_line_that_leaves_the_data():
+    page = tb.lam_slider(np.arange(50.0) ** 6, [1, 1e3, 1e9], start=1e9).html
+    assert re.findall(r'display="(\w+)"', page) == ["none", "none", "inline"]
+    assert 'value="2"' in page and "<output>λ = 1e+09" in page
+    for path in re.findall(r' d="m([^"]*)"', page):
+        down = np.array(path.split(), int)[1::2].cumsum()
+        assert down.min() >= 0 and down.max() <= 2000
+
+
+@pytest.mark.parametrize("name", ["pH", "µs", "ms"])
+def test_a_name_keeps_its_case(name):
+    ax = tb.plot_series(pd.Series(Y, name=name).rename_axis(name))
+    assert ax.get_xlabel() == ax.get_ylabel() == name

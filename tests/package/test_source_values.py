@@ -92,5 +92,7 @@ def test_contiguous_choices(y, ridge_grid, ridge, lasso_grid, lasso):
 )
 def test_blocks_tables(penalty, errors):
     y, lams = tb.datasets.blocks()["y"], decades(-1, len(errors) - 2)
-    cv = tb.cross_validate(y, lams, basis="step", penalty=penalty, folds="random", seed=42)
+    # The lab gives its last fold all the points that are left over.
+    folds = np.split(np.random.default_rng(42).permutation(len(y)), len(y) // 5 * np.arange(1, 5))
+    cv = tb.cross_validate(y, lams, basis="step", penalty=penalty, folds=folds)
     assert_allclose(cv.errors["error"], errors, atol=1e-4, rtol=0)  # one unit of the last digit

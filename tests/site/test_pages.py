@@ -11,9 +11,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
+from tools.articles import read_article
 
 import trendbook as tb
-from tools.articles import read_article
 from tools.pages import read_page
 from tools.project import SITE, page_names, read_config
 

@@ -44,14 +44,13 @@ def make_folds(rows: Rows, folds: Any, k: int, seed: int, judgement: Judgement) 
     n = len(positions)
     if k > n:
         raise ValueError(f"k is {k}, but y has only {n} observed points to share among the folds.")
-    cuts = n // k * np.arange(1, k)
     if folds == "interleaved":
         reason, tests = f"{k} folds that take turns", [positions[j::k] for j in range(k)]
     elif folds == "contiguous":
-        reason, tests = f"{k} stretches of time", np.split(positions, cuts)
+        reason, tests = f"{k} stretches of time", np.array_split(positions, k)
     else:
         shuffled = positions[np.random.default_rng(seed).permutation(n)]
-        reason, tests = f"{k} folds drawn with seed {seed}", np.split(shuffled, cuts)
+        reason, tests = f"{k} folds drawn with seed {seed}", np.array_split(shuffled, k)
     return Folds(folds, reason, [partial(_hold_out, rows.points, np.sort(test)) for test in tests])
 
 

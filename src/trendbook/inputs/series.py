@@ -70,11 +70,14 @@ class Rows:
         )
         return np.asarray(np.bincount(self.point_of_row, shares * known, len(self.points.y)), float)
 
-    def times_of(self, points: Integers) -> pd.Index:
-        """The caller's own time for each of these points."""
+    def rows_of(self, points: Integers) -> Integers:
+        """A row at each of these points."""
         row_of_point = np.empty(len(self.points.y), np.int64)
         row_of_point[self.point_of_row] = np.arange(len(self.values))
-        return self.times[row_of_point[points]]
+        return row_of_point[points]
+
+    def times_of(self, points: Integers) -> pd.Index:
+        return self.times[self.rows_of(points)]
 
 
 def check_series(y: Any, x: Any, weights: Any, least: int) -> Rows:

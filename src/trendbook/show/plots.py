@@ -167,7 +167,9 @@ def drawable(times: pd.Index) -> pd.Index:
 def axis_labels(rows: Rows) -> tuple[str, str]:
     """Names for the time axis and the value axis."""
     time = "Days" if isinstance(rows.times, pd.TimedeltaIndex) else str(rows.times.name or "Time")
-    return time[0].upper() + time[1:], "Value" if rows.name is None else str(rows.name)
+    # Any other name may be a symbol or a unit, whose case matters.
+    time = time.title() if time in ("time", "date", "year", "quarter", "month", "day") else time
+    return time, "Value" if rows.name is None else str(rows.name)
 
 
 def axis_ticks(values: pd.Index) -> tuple[np.ndarray, list[tuple[float, str]]]:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from nbformat import NotebookNode
 
-from tools.execution import Step, text_of
+from tools.checks.execution import Step, text_of
 
 
 def describe(reference: list[NotebookNode], steps: list[Step]) -> list[str]:

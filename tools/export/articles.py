@@ -6,15 +6,11 @@ from urllib.parse import unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 
 
-def read_document(html: Path, name: str) -> BeautifulSoup:
-    text = (html / "chapters" / f"{name}.html").read_text(encoding="utf-8")
-    return BeautifulSoup(text, "html.parser")
-
-
 def read_article(html: Path, name: str) -> Tag:
     """A page's own content, without the theme around it."""
-    article = read_document(html, name).select("article.bd-article")[0]
-    for furniture in article.select(".headerlink, .toctree-wrapper, .citation > .label"):
+    text = (html / "chapters" / f"{name}.html").read_text(encoding="utf-8")
+    article = BeautifulSoup(text[text.index("<article") :], "html.parser").select("article")[0]
+    for furniture in article.select(".headerlink, .toctree-wrapper, .citation > .label, script"):
         furniture.decompose()
     return article
 

@@ -6,8 +6,7 @@ from pathlib import Path
 import jupytext
 from nbformat.v4 import new_code_cell
 
-from tools.execution import as_notebook
-from tools.pages import read_page
+from tools.pages import as_notebook, read_page
 from tools.project import BUILD, CHAPTERS
 
 # A cell may import late or end in a bare value, and a solution redefines its starter.

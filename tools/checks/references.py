@@ -5,8 +5,8 @@ from pathlib import Path
 import jupytext
 from nbformat import NotebookNode
 
-from tools import changes, execution
-from tools.pages import Cell, Page, read_page
+from tools.checks import changes, execution
+from tools.pages import Cell, Page, as_notebook, read_page
 from tools.project import REFERENCES, ROOT, BookError, page_names
 
 CHECKSUMS = Page("data-checksums", [Cell("_probes.print_checksums()", line=1, is_code=True)])
@@ -20,7 +20,7 @@ def checked_pages(chapter: str | None = None) -> list[Page]:
     if chapter:
         return [read_page(chapter)]
     pages = [CHECKSUMS, *map(read_page, page_names())]
-    return [page for page in pages if len(execution.plan(page, as_reference=True)) > 1]
+    return [page for page in pages if len(execution.plan(page)) > 1]
 
 
 def read(page: Page) -> list[NotebookNode]:
@@ -29,7 +29,7 @@ def read(page: Page) -> list[NotebookNode]:
 
 def is_current(page: Page) -> bool:
     """nbval passes a cell that was never run, and cannot know that the chapter has changed."""
-    planned = [step.node for step in execution.plan(page, as_reference=True)]
+    planned = [step.node for step in execution.plan(page)]
     stored = read(page)
     same_cells = [(cell.source, cell.metadata.get("tags")) for cell in stored] == [
         (cell.source, cell.metadata.tags) for cell in planned
@@ -48,7 +48,7 @@ def require_current(pages: list[Page]) -> None:
 
 def compare(pages: list[Page], *, write: bool) -> None:
     """Run the pages and print one report of what differs from the references."""
-    runs = execution.in_parallel(lambda page: execution.run(page, as_reference=True), pages)
+    runs = execution.in_parallel(execution.run, pages)
     all_faults = []
     for page, steps in zip(pages, runs, strict=True):
         faults = list(execution.faults(page, steps))
@@ -59,7 +59,7 @@ def compare(pages: list[Page], *, write: bool) -> None:
         elif moved := changes.describe(read(page), steps):
             print(f"\n{page.name}", *moved, sep="\n  ")
         if write and not faults:
-            text = jupytext.writes(execution.as_notebook(cells), fmt="ipynb")
+            text = jupytext.writes(as_notebook(cells), fmt="ipynb")
             path_of(page).write_text(text + "\n", encoding="utf-8", newline="\n")
     if all_faults:
         raise BookError("\n".join(["\nConclusions and cells to mend:", *all_faults]))

@@ -1,0 +1,1 @@
+"""The references that nbval checks, and lint for the chapters."""

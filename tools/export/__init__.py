@@ -1,0 +1,1 @@
+"""What is made from the built pages: notebooks, the PDF and the wheel."""
