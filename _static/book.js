@@ -4,20 +4,19 @@ const SMALLEST_FORMULA = 0.72; // of its full size. One that is still too wide s
 // Shrink a formula that nearly fits. Whatever still scrolls says so, and takes the keyboard.
 function fit(box) {
   const formula = box.matches(".math") && box.querySelector("mjx-math");
-  if (formula) {
-    formula.style.fontSize = "";
-    if (box.matches("span")) {
-      box.classList.remove("too-wide");
-      const room = box.closest("p, li, dd, div").clientWidth;
-      box.classList.toggle("too-wide", formula.getBoundingClientRect().width > room);
-    }
-    const excess = box.scrollWidth - box.clientWidth;
-    const share = 0.98 - excess / formula.getBoundingClientRect().width;
-    if (excess > 0 && share >= SMALLEST_FORMULA) formula.style.fontSize = `${100 * share}%`;
-  }
-  const scrolls = box.scrollWidth > box.clientWidth + 1;
+  const scroller = box.querySelector("mjx-container[display]") ?? box;
+  if (formula) formula.style.fontSize = "";
+  const width = formula ? formula.getBoundingClientRect().width : 0;
+  const inline = box.matches("span");
+  if (inline) box.classList.toggle("too-wide", width > box.closest("p, li, dd, div").clientWidth);
+  const blocked = !inline || box.matches(".too-wide");
+  const excess = () => (blocked ? scroller.scrollWidth - scroller.clientWidth : 0);
+  const share = 0.97 - excess() / width;
+  if (excess() > 1 && share >= SMALLEST_FORMULA) formula.style.fontSize = `${100 * share}%`;
+
+  const scrolls = excess() > 1;
   const cue = box.nextElementSibling?.matches(".scroll-cue") && box.nextElementSibling;
-  if (scrolls) box.tabIndex = 0;
+  if (scrolls) scroller.tabIndex = 0;
   if (scrolls && !cue) box.insertAdjacentHTML("afterend", '<span class="scroll-cue"></span>');
   if (cue && !scrolls) cue.remove();
 }

@@ -2,13 +2,14 @@
 const MOST_RESULTS = 40;
 const LONGEST_CODE_EXCERPT = 160;
 const WORTH = { h1: 8, h2: 6, h3: 6, defining: 5, dt: 4, p: 2, figure: 1.5, tr: 1 }; // code has 0
+const ASKING = ["how", "what", "why", "when", "do", "does", "i"];
 const FORMULA = /(\\\(.*?\\\)|\\\[.*?\\\])/s;
 
 // Each word of the query matches the words that begin with its stem.
 function stemsOf(query) {
   const stemmer = new Stemmer();
   const words = query.toLowerCase().replace(/\b(tb|trendbook)\./g, "").split(/[\s"“”,?–-]+/);
-  const telling = words.filter((word) => word && !stopwords.includes(word));
+  const telling = words.filter((word) => word && ![...stopwords, ...ASKING].includes(word));
   return (telling.length ? telling : words.filter(Boolean)).map((word) => {
     const stem = /^[a-z]+$/.test(word) ? stemmer.stemWord(word) : word.replace(/\(\)$/, "");
     const shared = word.startsWith(stem) ? stem : stem.slice(0, -1); // "penalty" gives "penalti"
@@ -34,7 +35,7 @@ function mark(element, stems) {
 
 // The best passage of each section that has every word.
 function rank(passages, stems) {
-  const phrase = stems.join("[a-z]*[\\s–-]+"), sections = new Map();
+  const phrase = stems.join("[a-z]*[\\s–-]+(?:of )?"), sections = new Map();
   for (const [address, chapter, section, kind, text] of passages) {
     const words = text.split(FORMULA).filter((_, n) => n % 2 === 0).join(" ");
     const held = stems.filter((stem) => starting(stem).test(words));

@@ -43,7 +43,8 @@ def build_preview(name: str) -> Path:
         (folder / f"{option}.yml").write_text(yaml.safe_dump(settings), encoding="utf-8")
         options += [f"--{option}", folder / f"{option}.yml"]
     _jupyter_book(folder / "_build" / "html", *options)
-    return folder / "_build" / "html" / "chapters" / f"{name}.html"
+    shutil.copytree(folder / "_build" / "html", folder, dirs_exist_ok=True)
+    return folder / "chapters" / f"{name}.html"
 
 
 def _jupyter_book(site: Path, *options: object, with_pdf: bool = False) -> None:

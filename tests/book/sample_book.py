@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,7 +28,9 @@ class SampleBook:
             shutil.copytree(ROOT / folder, root / folder)
         # A copy of the package comes first on the path, so a test may tamper with it.
         shutil.copytree(ROOT / "data", root / "src" / "trendbook" / "data")
-        shutil.copy(ROOT / "references.bib", root)
+        for file in ["references.bib", "pyproject.toml", "README.md", "LICENSE", "Makefile"]:
+            shutil.copy(ROOT / file, root)
+        shutil.copytree(ROOT / "data", root / "data")
         config = (ROOT / "_config.yml").read_text(encoding="utf-8")
         for setting, default in [("solutions", "true"), ("url", '""'), ("baseurl", '""')]:
             config = re.sub(rf"(?m)^  {setting}: .*", f"  {setting}: {default}", config)
@@ -37,8 +40,15 @@ class SampleBook:
         (root / "chapters" / "growth.md").write_text(chapter, encoding="utf-8")
 
     def run(self, *command: str, succeeds: bool = True) -> str:
+        return self.call(sys.executable, "-m", "tools", *command, succeeds=succeeds)
+
+    def jupyter_book(self, succeeds: bool = True) -> str:
+        program = Path(sysconfig.get_path("scripts")) / "jupyter-book"
+        return self.call(program, "build", ".", succeeds=succeeds)
+
+    def call(self, *command, succeeds: bool = True) -> str:
         result = subprocess.run(
-            [sys.executable, "-m", "tools", *command],
+            command,
             cwd=self.root,
             env=os.environ | {"PYTHONPATH": str(self.root / "src"), "PYTHONUTF8": "1"},
             capture_output=True,
@@ -66,9 +76,11 @@ class SampleBook:
 
 
 def _text_of(path: Path) -> str:
-    if path.suffix == ".zip":
+    if path.suffix in (".zip", ".whl"):
         with zipfile.ZipFile(path) as archive:
-            return "".join(archive.read(name).decode() for name in archive.namelist())
+            return "".join(
+                archive.read(name).decode(errors="ignore") for name in archive.namelist()
+            )
     if path.suffix == ".pdf":
         return "".join(page.extract_text() for page in PdfReader(path).pages)
     return path.read_text(encoding="utf-8", errors="ignore")

@@ -3,19 +3,21 @@
 import re
 
 import pytest
-from tools.execution import text_of
 
-from tools import references
+from tools.checks import references
+from tools.checks.execution import text_of
 from tools.pages import read_page
 from tools.project import REFERENCES, page_names
 from trendbook.teaching import CORRECT, NOT_ATTEMPTED, NOT_YET
 
-PROJECT_CHAPTERS = {"your-data"}  # these set a project in place of exercises
-NUMBERED = page_names(numbered_only=True)
+# These chapters promise exercises and a quiz. One that an instructor adds may have any or none.
+WITH_EXERCISES = {"population", "anomalies", "shrinkage", "cross-validation", "likelihood"}
+WITH_EXERCISES |= {"simulation", "comparisons", "changepoints", "solvers"}
+WITH_QUIZ = sorted((WITH_EXERCISES | {"your-data"}) & set(page_names()))
 every_page = pytest.mark.parametrize("name", page_names())
 
 
-@pytest.mark.parametrize("name", [name for name in NUMBERED if name not in PROJECT_CHAPTERS])
+@pytest.mark.parametrize("name", sorted(WITH_EXERCISES & set(page_names())))
 def test_four_exercises_each_with_a_folded_solution(name):
     gates = [cell for cell in read_page(name).cells if cell.directive.endswith("-start")]
     exercises = len(gates) // 2
@@ -24,12 +26,25 @@ def test_four_exercises_each_with_a_folded_solution(name):
     assert all("dropdown" in gate.classes for gate in gates[1::2])
 
 
-@pytest.mark.parametrize("name", NUMBERED)
+@pytest.mark.parametrize("name", WITH_QUIZ)
 def test_three_quiz_questions_each_with_a_folded_answer(name):
     boxes = [cell for cell in read_page(name).cells if {"quiz", "answer"} & set(cell.classes)]
     assert [box.is_solution for box in boxes] == [False, True] * (len(boxes) // 2)
     assert len(boxes) // 2 >= 3
     assert all("dropdown" in box.classes for box in boxes[1::2])
+
+
+def test_no_letter_is_the_answer_to_half_of_the_questions():
+    cells = [cell for name in WITH_QUIZ for cell in read_page(name).cells]
+    letters = [re.search(r"\*\*(\w)", cell.source)[1] for cell in cells if "answer" in cell.classes]
+    assert max(map(letters.count, "ABC"), default=0) <= 0.4 * len(letters) + 2
+
+
+@pytest.mark.parametrize("name", sorted({*WITH_QUIZ, "instructors", "credits"} & set(page_names())))
+def test_no_number_of_a_chapter_or_exercise_is_typed(name):
+    prose = "\n".join(cell.source for cell in read_page(name).cells if not cell.is_code)
+    typed = r"(?i)\b(?:chapter|exercise|section|figure)s? \d[\d.]*(?![\d.]| of \{cite)"
+    assert re.findall(typed, prose) == []
 
 
 @every_page

@@ -1,24 +1,18 @@
 """The parts of the tools that need no kernel."""
 
+import re
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from tools.handout import hand_out
-from tools.probes import describe_figure
 
-from tools import evals
-from tools.pages import Cell, parse_page
+from tools.checks import evals
+from tools.checks.probes import describe_figure
+from tools.pages import Cell, parse_page, require_distinct_labels
 from tools.project import BookError
 
 START = "```{solution-start} ex\n```\n"
 END = "```{solution-end}\n```\n"
-
-
-def filled(text, capsys, **names):
-    cell = Cell(text, line=1)
-    exec(evals.printing_code(cell), names)
-    evals.fill_in(cell, capsys.readouterr().out)
-    return cell.source
 
 
 @pytest.mark.parametrize(
@@ -33,14 +27,10 @@ def filled(text, capsys, **names):
         "```markdown\n{eval}`x`\n```\nVALUE",
     ],
 )
-def test_roles_are_filled_in_prose_and_left_alone_in_quoted_code(template, capsys):
-    text = template.replace("VALUE", '{eval}`f"{x:.2f}"`')
-    assert filled(text, capsys, x=np.float64(0.5)) == template.replace("VALUE", "0.50")
-
-
-def test_a_value_is_never_read_as_markdown(capsys):
-    assert filled("{eval}`x`", capsys, x="a_b * $1") == r"a\_b \* \$1"
-    assert filled("{eval}`x`. Then", capsys, x=np.int64(1958)) == r"1958\. Then"
+def test_roles_are_found_in_prose_and_left_alone_in_quoted_code(template, capsys):
+    cell = Cell(template.replace("VALUE", '{eval}`f"{x:.2f}"`'), line=1)
+    exec(evals.printing_code(cell), {"x": np.float64(0.5)})
+    assert re.findall("«(.*?)»", capsys.readouterr().out) == ["0.50"] * template.count("VALUE")
 
 
 def test_solutions_are_found_from_the_gates():
@@ -68,20 +58,20 @@ def test_a_solution_of_doubtful_extent_is_refused(text, message):
         parse_page("page", text)
 
 
-def test_a_changed_notebook_is_never_overwritten(tmp_path):
-    fresh, folder = tmp_path / "fresh", tmp_path / "notebooks"
-    fresh.mkdir()
-    for name in ["changed", "untouched"]:
-        (fresh / f"{name}.ipynb").write_text("first edition")
-    assert hand_out(fresh, folder) == []
-    for name in ["changed", "own"]:
-        (folder / f"{name}.ipynb").write_text("my work")
-    for edition in ["second edition", "third edition"]:
-        for name in ["changed", "untouched", "own"]:
-            (fresh / f"{name}.ipynb").write_text(edition)
-        assert hand_out(fresh, folder) == ["changed.ipynb", "own.ipynb"]
-        contents = {path.stem: path.read_text() for path in folder.glob("*.ipynb")}
-        assert contents == {"changed": "my work", "own": "my work", "untouched": edition}
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [
+        ("(a)=\n# A", "text\n\n(A)=\n## B", r"two.md:3: the label A is also at chapters/one.md:1"),
+        ("```{exercise-start}\n:label: a\n```", "\n(a)=\n# B", r"two.md:2: .* chapters/one.md:2"),
+        ("$$\nx\n$$ (a)", ":::{note}\n$$ y $$ (a)\n:::", r"two.md:2: the equation .*one.md:3"),
+        ("(a)=\n# A", "```{code-cell}\n---\nmystnb: {figure: {name: a}}\n---\n1\n```", "two.md:1"),
+    ],
+)
+def test_a_duplicate_label_is_named_with_both_its_places(first, second, message):
+    with pytest.raises(BookError, match=message):
+        require_distinct_labels([parse_page("one", first), parse_page("two", second)])
+    quoted = parse_page("two", f"`````markdown\n{second}\n`````")
+    require_distinct_labels([parse_page("one", first), quoted])
 
 
 @pytest.mark.parametrize("kind", ["plot", "scatter", "bar", "fill_between", "stem", "semilogy"])

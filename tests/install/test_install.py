@@ -4,11 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import venv
 
 import pytest
-from tools.execution import in_parallel
 
+from tools.checks.execution import in_parallel
 from tools.project import ROOT, SITE, page_names
 
 BUILD_TOOLS = {"jupyter-book", "sphinx", "jupytext", "nbval", "playwright", "pytest", "jupyterlab"}
@@ -21,21 +22,26 @@ def run(*command, cwd):
     return result.stdout
 
 
+def oldest_allowed():
+    """Colab keeps old versions, and an install must not need to replace them."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+
+
 def from_wheel(folder):
     run("git", "clone", ROOT, "clone", cwd=folder)
     run(sys.executable, "-m", "build", "--outdir", "dist", "clone", cwd=folder)
-    (wheel,) = (folder / "dist").glob("*.whl")
-    return wheel
+    return [*(folder / "dist").glob("*.whl"), *oldest_allowed()]
 
 
 def from_git(folder):
-    return f"git+{ROOT.as_uri()}"
+    return [f"git+{ROOT.as_uri()}"]
 
 
 @pytest.mark.parametrize(
     ("source", "names"),
     [(from_wheel, page_names()), (from_git, page_names(numbered_only=True)[:1])],
-    ids=["wheel", "git"],
+    ids=["wheel, on the oldest dependencies", "git, on the newest"],
 )
 def test_untouched_notebooks_run_on_the_package_alone(source, names, tmp_path):
     assert (SITE / "notebooks").is_dir(), "run `make book` first"
@@ -44,7 +50,7 @@ def test_untouched_notebooks_run_on_the_package_alone(source, names, tmp_path):
     programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
     pip = [programs / "python", "-m", "pip"]
 
-    run(*pip, "install", source(tmp_path), cwd=tmp_path)
+    run(*pip, "install", *source(tmp_path), cwd=tmp_path)
     listed = run(*pip, "list", "--format=freeze", cwd=tmp_path).lower().split()
     assert {line.partition("==")[0].replace("_", "-") for line in listed} & BUILD_TOOLS == set()
     where = "import trendbook.data as data; print(data.__file__)"
@@ -54,3 +60,7 @@ def test_untouched_notebooks_run_on_the_package_alone(source, names, tmp_path):
     notebooks = [path for path in folder.iterdir() if path.stem in names]
     assert notebooks
     in_parallel(lambda path: run(programs / "jupyter-execute", path, cwd=folder), notebooks)
+
+    if source is from_wheel:
+        run(*pip, "install", "pytest", "pytest-xdist", "hypothesis", "mpmath", cwd=tmp_path)
+        run(programs / "pytest", "-q", "-n", "auto", "tests/package", cwd=tmp_path / "clone")

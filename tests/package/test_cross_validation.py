@@ -8,6 +8,8 @@ from numpy.testing import assert_allclose
 import trendbook as tb
 from benchmarks.signals import draw_noise
 from trendbook.crossval import scores as search
+from trendbook.crossval.folds import make_folds
+from trendbook.inputs.series import check_series
 
 pytestmark = pytest.mark.filterwarnings("ignore:The best lam")
 Y = tb.datasets.smooth_pair(203)["y1"].to_numpy()
@@ -108,3 +110,12 @@ def test_a_slow_search_shows_progress_and_can_be_interrupted(monkeypatch, capsys
 def test_bad_input_names_its_cause(change, message):
     with pytest.raises((ValueError, TypeError), match=message):
         tb.cross_validate(**{"y": Y, **change})
+
+
+@pytest.mark.parametrize("folds", ["contiguous", "random", "interleaved"])
+@pytest.mark.parametrize(("n", "k"), [(119, 60), (23, 5), (7, 7)])
+def test_folds_differ_in_size_by_at_most_one(folds, n, k):
+    made = make_folds(check_series(Y[:n], None, None, 2), folds, k, 0, None)
+    held_out = [recipe()[2] for recipe in made.recipes]
+    assert np.ptp([len(fold) for fold in held_out]) <= 1
+    assert sorted(np.concatenate(held_out)) == list(range(n))

@@ -84,7 +84,7 @@ def test_a_slider_holds_each_fit(model, times):
         assert_allclose(values, fit.trend, atol=np.ptp(drawn) / 3000)
         assert f"λ = {fit.lam:g} · degrees of freedom: {fit.df:.1f}" in readout
         assert (
-            re.findall(r"\d+", dots)
+            re.findall(r"(?<=[M ])\d+", dots)
             == corners[fit.knots["at"].to_numpy()].ravel().astype(str).tolist()
         )
     assert page.count("<text") >= 5

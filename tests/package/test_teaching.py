@@ -2,7 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from trendbook.teaching import ClaimError, check_answer, confirm
+from trendbook.teaching import (
+    CORRECT,
+    NOT_ATTEMPTED,
+    NOT_YET,
+    ClaimError,
+    check_answer,
+    check_function,
+    confirm,
+)
 
 DAY = pd.Timestamp("1958-01-01")
 
@@ -70,3 +78,16 @@ def test_confirm_names_every_broken_claim_and_no_other():
 def test_confirm_refuses_what_is_merely_truthy(value):
     with pytest.raises(TypeError, match="'It cooled' needs True or False"):
         confirm({"It cooled": value})
+
+
+def test_a_function_gets_copies_and_must_pass_every_case(capsys):
+    def spoiler(values):
+        values += 1
+        return values.sum()
+
+    values = np.zeros(2)
+    check_function(spoiler, (values, 2), (values, 2))
+    check_function(spoiler, (values, 2), (np.ones(2), 2), hint="Look again.")
+    check_function(lambda values: None, (values, 2), (values, 2))
+    assert capsys.readouterr().out == f"{CORRECT}\n{NOT_YET} Look again.\n{NOT_ATTEMPTED}\n"
+    assert not values.any()

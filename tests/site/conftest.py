@@ -4,8 +4,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
-from tools.browser import chromium
 
+from tools.export.browser import chromium
 from tools.project import SITE
 
 

@@ -1,55 +1,83 @@
-"""A student notebook opens and runs in a real JupyterLab."""
+"""`make lab` in a terminal, and a student notebook in the JupyterLab that it starts."""
 
 import json
 import os
 import re
 import shutil
-import subprocess
 import sys
-import time
 
 import nbformat
+import pexpect
 import pytest
 from playwright.sync_api import expect
 
-from tools.project import SITE, page_names
+from tools.project import ROOT, SITE, page_names
 
 NAME = page_names(numbered_only=True)[0]
 # Off-screen cells are otherwise not drawn, and the test could not see their output.
 SETTINGS = {"windowingMode": "none"}
+OFFLINE = {
+    "ServerApp": {"open_browser": False, "allow_root": True, "ip": "127.0.0.1"},
+    "LabApp": {
+        "open_browser": False,
+        "news_url": None,
+        "extension_manager": "readonly",
+        "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    },
+}
 
 
 @pytest.fixture
-def lab_url(tmp_path):
-    folder = shutil.copytree(SITE / "notebooks", tmp_path / "notebooks")
+def lab(tmp_path):
+    """The terminal, and the address that it prints. The copy has the site that is already built."""
+    unwanted = shutil.ignore_patterns(".venv*", ".git", ".*cache", "work", "preview")
+    copy = shutil.copytree(ROOT, tmp_path / "copy", ignore=unwanted)
+    shutil.rmtree(copy / "notebooks", ignore_errors=True)
     settings = tmp_path / "settings" / "@jupyterlab" / "notebook-extension"
     settings.mkdir(parents=True)
     (settings / "tracker.jupyterlab-settings").write_text(json.dumps(SETTINGS))
+    (tmp_path / "jupyter_server_config.json").write_text(json.dumps(OFFLINE))
     private_folders = {
         "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime"),
-        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
+        "JUPYTER_CONFIG_DIR": str(tmp_path),
         "JUPYTER_DATA_DIR": str(tmp_path / "data"),
         "JUPYTERLAB_SETTINGS_DIR": str(tmp_path / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(tmp_path / "workspaces"),
     }
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--port=0"]
-    offline = [
-        "--ip=127.0.0.1",
-        "--LabApp.news_url=None",
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    server = subprocess.Popen([*command, *offline], cwd=folder, env=os.environ | private_folders)
-    try:
-        deadline = time.monotonic() + 60
-        while not list((tmp_path / "runtime").glob("jpserver-*-open.html")):
-            assert server.poll() is None and time.monotonic() < deadline, "JupyterLab did not start"
-            time.sleep(0.2)
-        address = json.loads(next((tmp_path / "runtime").glob("jpserver-*.json")).read_text())
-        yield f"{address['url']}lab/tree/{NAME}.ipynb?token={address['token']}"
-    finally:
-        server.terminate()
-        server.wait(30)
+    make = ["lab", "--assume-old=.venv/installed", f"VENV_PYTHON={sys.executable}"]
+    environment = os.environ | private_folders
+    with pexpect.spawn("make", make, cwd=copy, env=environment, encoding="utf-8") as terminal:
+        terminal.expect(r"http://127\S+token=\w+\s", timeout=600)
+        try:
+            yield terminal, terminal.after.strip()
+        finally:
+            if terminal.isalive():
+                terminal.sendintr()
+                terminal.sendline("y")
+                terminal.expect(pexpect.EOF)
+
+
+@pytest.fixture
+def lab_url(lab):
+    return re.sub(r"/lab\S*\?", f"/lab/tree/01-{NAME}.ipynb?", lab[1])
+
+
+def test_it_opens_on_the_welcome_which_leads_on_and_ctrl_c_only_asks(tab, lab):
+    terminal, address = lab
+    tab.goto(address)
+    current = tab.locator(".lm-DockPanel-tabBar .lm-mod-current")
+    expect(current).to_contain_text(f"00a-{page_names()[0]}", timeout=90_000)
+    terminal.sendintr()
+    terminal.expect(r"\(y/\[n\]\)\?")
+    terminal.sendline("n")
+    terminal.expect("resuming operation")
+    tab.locator(".jp-RenderedMarkdown p", has_text="Next:").locator("a").click()
+    expect(current).to_contain_text(page_names()[1])
+    terminal.sendintr()
+    terminal.expect(r"\(y/\[n\]\)\?")
+    terminal.sendline("y")
+    terminal.expect("Shutdown confirmed")
+    assert "Traceback" not in terminal.read()
 
 
 def test_run_all_succeeds_and_the_prose_is_rendered(tab, lab_url):
@@ -75,3 +103,12 @@ def test_run_all_succeeds_and_the_prose_is_rendered(tab, lab_url):
     expect(heading).not_to_be_in_viewport()
     link.dispatch_event("click")  # a real click would first scroll to the link
     expect(heading).to_be_in_viewport()
+
+    slider = tab.locator(".tb-slider input").first
+    slider.click()
+    position, selected = int(slider.input_value()), tab.locator(".jp-Cell.jp-mod-active")
+    before = selected.get_attribute("data-windowed-list-index")
+    for key in ("ArrowRight", "ArrowUp", "ArrowUp", "ArrowDown"):
+        tab.keyboard.press(key)
+    assert int(slider.input_value()) == position + 2
+    assert before is not None and selected.get_attribute("data-windowed-list-index") == before

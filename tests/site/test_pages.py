@@ -11,9 +11,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
-from tools.articles import read_article
 
 import trendbook as tb
+from tools.export.articles import read_article
 from tools.pages import read_page
 from tools.project import SITE, page_names, read_config
 
@@ -40,6 +40,20 @@ PROSE = """(article) => {
   copy.querySelectorAll("mjx-container, pre, code, script, style").forEach((part) => part.remove());
   return copy.textContent;
 }"""
+# Whatever is clipped without a cue after it, and any cue with nothing to scroll to.
+CUT_OFF = """() => [
+  ...[...document.querySelectorAll("article :is(mjx-math, table, pre)")].filter((content) => {
+    let box = content;
+    while (box && !/auto|hidden|scroll/.test(getComputedStyle(box).overflowX)) {
+      box = box.parentElement;
+    }
+    const right = box ? Math.min(box.getBoundingClientRect().right, innerWidth) : innerWidth;
+    const clipped = content.getBoundingClientRect().right > right + 4
+      || (content == box && box.scrollWidth > box.clientWidth + 4);
+    return clipped && !(box?.closest(".math") ?? box)?.nextElementSibling?.matches(".scroll-cue");
+  }),
+  ...document.querySelectorAll("span.math:not(.too-wide) + .scroll-cue"),
+]"""
 FINISH_FADING = "document.getAnimations().forEach((animation) => animation.finish())"
 
 
@@ -77,6 +91,7 @@ def test_page_is_accessible_in_both_themes_and_fits_a_phone(visit, name):
     expect(tab.locator("html")).to_have_attribute("data-theme", "dark")
     assert serious_findings(tab) == []
     assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    tab.wait_for_function(f"({CUT_OFF})().length == 0", timeout=5000)
 
 
 @cache
@@ -100,11 +115,15 @@ def test_notebook_has_no_raw_myst_no_solution_and_no_dead_link(name):
     cells = nbformat.read(SITE / "notebooks" / f"{name}.ipynb", as_version=4).cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert re.findall(rf".*(?:{RAW_MYST}|\*\*(?:Solution|Answer)\*\*).*", prose) == []
-    for file in re.findall(r"\]\(([\w-]+\.\w+)[#)]", prose):
-        assert (SITE / "notebooks" / file).is_file()
+    assert re.findall(r"\]\((?!#|https?:|data:)[^)]*\)", prose) == []
+    assert set(re.findall(r"\]\(#([^)]*)\)", prose)) <= {cell.id for cell in cells}
     code = [cell.source for cell in cells if cell.cell_type == "code" and "%pip" not in cell.source]
     page = read_page(name)
-    assert code == [cell.source for cell in page.cells if cell.is_code and cell.is_for_students]
+    expected = [cell.source for cell in page.cells if cell.is_code and cell.is_for_students]
+    assert [source for source in code if source != "# Your answer"] == expected
+    exercises = sum(cell.directive in ("exercise", "exercise-start") for cell in page.cells)
+    answer_cells = sum(bool(re.match(r"\W+Your answer", cell.source)) for cell in cells)
+    assert answer_cells + sum("starter" in cell.tags for cell in page.cells) >= exercises
 
 
 @pytest.mark.skipif("api" not in PAGES, reason="the book has no API reference")
@@ -129,7 +148,22 @@ def test_a_page_with_code_offers_its_notebook(visit, name):
 
 def test_the_zip_has_every_notebook(visit):
     archive = zipfile.ZipFile(BytesIO(download(visit(FIRST_CHAPTER), "All notebooks")))
-    assert archive.namelist() == [f"notebooks/{name}.ipynb" for name in HANDED_OUT]
+    names = [name.removeprefix("notebooks/") for name in archive.namelist()]
+    assert [name.partition("-")[2] for name in names] == [f"{name}.ipynb" for name in HANDED_OUT]
+    assert names == sorted(names) and f"01-{FIRST_CHAPTER}.ipynb" in names
+    for name, following in zip(names, [*names[1:], None], strict=True):
+        cells = nbformat.reads(archive.read(f"notebooks/{name}").decode(), 4).cells
+        assert following is None or cells[-1].source.endswith(f"]({following})")
+        text = "\n".join(cell.source for cell in cells)
+        assert set(re.findall(r"\]\(([\w-]+\.ipynb)", text)) <= set(names)
+
+
+def test_a_notebook_downloads_from_a_site_on_disk(browser):
+    with browser.new_context() as context:
+        tab = context.new_page()
+        tab.goto((SITE / "chapters" / f"{FIRST_CHAPTER}.html").as_uri())
+        notebook = SITE / "notebooks" / f"{FIRST_CHAPTER}.ipynb"
+        assert download(tab, "This notebook") == notebook.read_bytes()
 
 
 def test_the_phone_menu_opens_and_leads_to_a_chapter(visit):
@@ -138,15 +172,6 @@ def test_the_phone_menu_opens_and_leads_to_a_chapter(visit):
     tab.locator("button.primary-toggle:visible").click()
     tab.locator(f"dialog[open] a[href='{FIRST_CHAPTER}.html']").click()
     expect(tab).to_have_url(re.compile(f"{FIRST_CHAPTER}.html"))
-
-
-def test_search_finds_a_chapter(visit):
-    tab = visit(FIRST_CHAPTER)
-    longest_word = max(re.findall(r"[A-Za-z]+", tab.locator("article h1").inner_text()), key=len)
-    tab.locator("button.search-button__button:visible").click()
-    tab.locator("input[type=search]:visible").fill(longest_word)
-    tab.keyboard.press("Enter")
-    expect(tab.locator(f"#search-results a[href*='{FIRST_CHAPTER}.html']").first).to_be_visible()
 
 
 @pytest.mark.skipif(not COURSE["solutions"], reason="this site has no solutions")
@@ -177,3 +202,38 @@ def test_sliders_answer_the_keyboard_and_the_pointer(visit, name):
         assert slider.locator("svg").first.screenshot() != first_picture
         handle.click()
         assert readout.inner_text() not in (first_text, last_text)
+
+
+def test_on_a_phone_a_figure_enlarges_and_the_contents_close(visit):
+    tab = visit(FIRST_CHAPTER)
+    tab.set_viewport_size(PHONE)
+    tab.locator("figure img").first.click()
+    assert tab.locator("dialog[open] img").bounding_box()["width"] > 2 * PHONE["width"]
+    tab.get_by_role("button", name="Close").click()
+    tab.locator("button.secondary-toggle:visible").click()
+    tab.locator("dialog[open] a", has_text="Quiz").click()
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+    expect(tab.locator("h2", has_text="Quiz")).to_be_in_viewport()
+
+
+@pytest.mark.skipif(not COURSE["solutions"], reason="this site has no solutions")
+def test_an_answer_is_shut_before_the_scripts_arrive_and_on_paper(tab, site_url):
+    answers = ":is(.answer, .solution) p:not(.admonition-title):visible"
+    tab.goto(f"{site_url}/chapters/{FIRST_CHAPTER}.html")
+    tab.evaluate("window.dispatchEvent(new Event('beforeprint'))")
+    tab.emulate_media(media="print")
+    expect(tab.locator(answers)).to_have_count(0)
+    tab.emulate_media(media="screen")
+    tab.route("**/*.js*", lambda route: route.abort())
+    tab.reload()
+    expect(tab.locator(answers)).to_have_count(0)
+
+
+def test_code_is_not_wrapped_numbers_line_up_and_a_cited_work_is_marked(visit):
+    tab = visit(FIRST_CHAPTER)
+    expect(tab.locator(".cell_input pre").first).to_have_css("white-space", "pre")
+    expect(tab.locator(".cell_input .scroll-cue")).to_have_count(0)
+    for cell in ("td", "thead th"):
+        expect(tab.locator(f"table.dataframe {cell}").first).to_have_css("text-align", "right")
+    tab.locator("article a[href^='references.html#']").first.click()
+    expect(tab.locator(".citation:target")).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
