@@ -15,6 +15,7 @@ from statsmodels.tsa.filters.hp_filter import hpfilter
 import trendbook as tb
 from trendbook.inputs.points import Points
 from trendbook.solvers import relu_lasso
+from trendbook.solvers.interior import guess_signs
 from trendbook.solvers.path import solve_path
 
 BASES = pytest.mark.parametrize(("basis", "order"), [("relu", 2), ("step", 1)])
@@ -134,8 +135,44 @@ def test_a_fit_along_a_grid_equals_the_fit_made_alone(basis, shape):
         assert solution.df == alone.df
 
 
+@given(
+    pattern=st.lists(st.integers(-3, 3), min_size=1, max_size=7),
+    polynomial=st.lists(st.integers(-2, 2), min_size=1, max_size=5),
+    n=st.sampled_from([50, 999, 3650]),
+    lams=st.lists(st.floats(-3, 6).map(lambda power: 10**power), min_size=1, max_size=4),
+)
+def test_periodic_and_polynomial_series_along_any_grid(pattern, polynomial, n, lams):
+    y = np.resize(pattern, n) + np.polyval(polynomial, np.arange(n) / n)
+    for solution in solve_path(Points(y, np.ones(n)), lams, "relu", "lasso"):
+        assert_lasso_is_optimal(y, solution.trend, solution.coef, solution.lam, 2)
+
+
+@pytest.mark.parametrize("shape", ["sawtooth", "parabola", "both"])
+def test_the_work_is_bounded_where_knots_would_come_one_at_a_time(shape, monkeypatch):
+    monkeypatch.setattr(relu_lasso, "LAST_PATIENCE", 2 * relu_lasso.PATIENCE)
+    shapes = hard_series(20_000)
+    y = (shapes | {"both": shapes["sawtooth"] + shapes["parabola"]})[shape]
+    lams = [0.2, 0.2499, 0.25, 0.4, 0.5, 2, *np.logspace(1, 7, 13)]
+    for solution in solve_path(Points(y, np.ones(len(y))), lams, "relu", "lasso"):
+        assert_lasso_is_optimal(y, solution.trend, solution.coef, solution.lam, 2)
+
+
+@pytest.mark.parametrize(("n", "period"), [(3650, 4), (20_000, 2)])
+def test_a_sawtooth_is_noise_by_default(n, period):
+    assert tb.fit_trend(np.arange(n) % period, penalty="lasso").knots.empty
+
+
+@pytest.mark.parametrize("shape", ["noisy", "ties", "walk", "parabola"])
+def test_the_interior_points_guess_is_nearly_right_with_weights_and_uneven_times(shape):
+    y, rng = hard_series(500)[shape], np.random.default_rng(0)
+    t, weights = np.cumsum(rng.uniform(0.1, 2, 500)), rng.uniform(0.01, 1, 500)
+    (exact,) = solve_path(Points(y, weights, t), [0.3], "relu", "lasso")
+    assert np.count_nonzero(guess_signs(t, y, weights, 0.15) != np.sign(exact.coef[2:])) <= 2
+
+
 def test_a_search_that_does_not_converge_raises(monkeypatch):
-    monkeypatch.setattr(relu_lasso, "MOST_ROUNDS", 1)
+    monkeypatch.setattr(relu_lasso, "PATIENCE", 0)
+    monkeypatch.setattr(relu_lasso, "LAST_PATIENCE", 0)
     with pytest.raises(RuntimeError, match="did not converge"):
         tb.fit_trend(hard_series(500)["noisy"], 10, penalty="lasso")
 

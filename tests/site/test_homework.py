@@ -35,7 +35,7 @@ def test_the_addresses_turn_on_launch_links_and_links_to_the_site(tmp_path):
     assert "(https://course.example/book/chapters/growth.html#fig-rate)" in cells[3].source
 
     text = "".join(page.extract_text() for page in PdfReader(book.site / PDF_NAME).pages)
-    at_the_back = text.rpartition("Solutions")[2]
+    at_the_back = text.partition("Solution: Exercise 1.1")[2]
     assert [word for word in SECRETS if word not in at_the_back] == ["secretalt"]
     assert r"\lambda" not in text
     assert "(2.1)" in text

@@ -209,7 +209,7 @@ def test_on_a_phone_a_figure_enlarges_and_the_contents_close(visit):
     tab.set_viewport_size(PHONE)
     tab.locator("figure img").first.click()
     assert tab.locator("dialog[open] img").bounding_box()["width"] > 2 * PHONE["width"]
-    tab.get_by_role("button", name="Close").click()
+    tab.get_by_role("button", name="✕ Close").click()
     tab.locator("button.secondary-toggle:visible").click()
     tab.locator("dialog[open] a", has_text="Quiz").click()
     expect(tab.locator("dialog[open]")).to_have_count(0)

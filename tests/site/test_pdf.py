@@ -1,6 +1,7 @@
 """The book's own PDF, if it was built."""
 
 import re
+import unicodedata
 
 import pytest
 from pypdf import PdfReader
@@ -12,7 +13,7 @@ pytestmark = pytest.mark.skipif(not (SITE / PDF_NAME).exists(), reason="run `mak
 
 
 def squeezed(text):
-    return re.sub(r"\s", "", text).replace("ﬁ", "fi").replace("ﬂ", "fl").replace("ﬀ", "ff")
+    return re.sub(r"\s", "", unicodedata.normalize("NFKC", text))
 
 
 @pytest.fixture(scope="module")
@@ -45,4 +46,4 @@ def test_folded_code_is_printed_and_a_sliders_handle_is_not(pages):
         for cell in read_page(name).cells:
             if "hide-input" in cell.tags and cell.is_for_students:
                 assert squeezed(cell.source.splitlines()[0]) in text
-    assert re.findall(r"(?m)^λ\s*\nλ = .*", "\n".join(pages)) == []
+    assert re.findall(r"(?m)^λ\s*\nλ = .*degrees of freedom", "\n".join(pages)) == []

@@ -84,8 +84,10 @@ def run(page: Page) -> list[Step]:
 
 def execute(notebook: NotebookNode, folder: object) -> None:
     quiet = Config({"KernelManager": {"transport_encryption": "auto"}})
-    options = {"interrupt_on_timeout": True, "allow_errors": True, "coalesce_streams": True}
-    NotebookClient(notebook, timeout=600, config=quiet, **options).execute(cwd=str(folder))
+    client = NotebookClient(
+        notebook, timeout=600, allow_errors=True, coalesce_streams=True, config=quiet
+    )
+    client.execute(cwd=str(folder))
 
 
 def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -32,7 +32,8 @@ if importlib.util.find_spec("trendbook") is None:
 
 def file_names(names: list[str], course: dict[str, Any]) -> dict[str, str]:
     """Each notebook has its chapter's number. The pages before and after have 00 and 99."""
-    chapters, files, outside = page_names(numbered_only=True), {}, "00"
+    files: dict[str, str] = {}
+    chapters, outside = page_names(numbered_only=True), "00"
     for name in names:
         if name in chapters:
             number, outside = f"{chapters.index(name) + 1:02}", "99"

@@ -57,7 +57,10 @@ def write_pdf(names: list[str], html: Path, title: str) -> None:
     writer, chapter = PdfWriter(clone_from=reader), None
     for heading in headings:
         parent = None if heading.name == "h1" else chapter
-        bookmark = writer.add_outline_item(heading.text, pages[heading["id"]], parent)
+        page_number = pages[str(heading["id"])]
+        bookmark = writer.add_outline_item(
+            title=heading.text, page_number=page_number, parent=parent
+        )
         chapter = parent or bookmark
     writer.write(path)
 

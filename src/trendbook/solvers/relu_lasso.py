@@ -8,39 +8,63 @@ bend the wrong way, and repeat. The cost falls in every round, so no set of knot
 A *node* is a knot or one of the two ends. ``signs`` is +1 or -1 at a knot, and 0 at other nodes.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
 from trendbook.inputs.arrays import ROUNDING, Floats, Integers
 from trendbook.inputs.compiling import compiled, span
+from trendbook.solvers.interior import guess_signs
 
 Signs = NDArray[np.int8]
 Line = tuple[Integers, Signs, Floats, Floats]  # nodes; then the sign, value and bend at each
 
-MOST_ROUNDS = 2000  # the hardest series tried, of a million points, need about 130
+FELL, STUCK, TOO_SLOW = range(3)  # what can become of the cost in a round
+# A search is given this many rounds, and each round this many passes over the series.
+PATIENCE, LAST_PATIENCE = 40, 10_000
 
 
 def relu_lasso(
     t: Floats, y: Floats, weights: Floats, lam: float, nodes: Integers, signs: Signs
 ) -> Line:
-    """Search from the given nodes and signs, which are only a first guess."""
-    limit, pull = lam / 2, np.empty(len(t))
+    """Search from the given nodes and signs, which are only a first guess.
+
+    The search is quick unless knots have to come or go one at a time, as they can when a series
+    has no noise. It then starts again from a better guess.
+    """
+    search = partial(search_from, t, y, weights, lam / 2)
+    line = search(nodes, signs, PATIENCE)
+    if line is None and len(nodes) > 2:
+        line = search(nodes[[0, -1]], signs[[0, -1]], PATIENCE)
+    if line is None:
+        signs = np.pad(guess_signs(t, y, weights, lam / 2), 1)
+        nodes = np.union1d(np.flatnonzero(signs), nodes[[0, -1]])
+        line = search(nodes, signs[nodes], LAST_PATIENCE)
+    if line is None:
+        raise RuntimeError("The LASSO did not converge: rounding has hidden its minimum.")
+    return line
+
+
+def search_from(
+    t: Floats, y: Floats, weights: Floats, limit: float, nodes: Integers, signs: Signs,
+    patience: int,
+) -> Line | None:  # fmt: skip
+    """Returns None if it runs out of patience."""
+    pull = np.empty(len(t))
     line = (nodes, signs, np.zeros(len(nodes)), np.zeros(len(nodes)))
-    line, _ = improve(t, y, weights, limit, line, np.empty(0))
-    for _ in range(MOST_ROUNDS):
+    line, outcome = improve(t, y, weights, limit, line, np.empty(0), patience)
+    for _ in range(patience):
+        if outcome != FELL:
+            break
         line, excess, worst = add_knots(t, y, weights, limit, line, pull)
         if worst == 0:
             return line
-        line, fell = improve(t, y, weights, limit, line, excess)
-        if not fell:
-            # In exact arithmetic the cost always falls, so what is left should be rounding.
-            if worst <= 100 * ROUNDING * np.abs(y).max() * weights.sum() * (t[-1] - t[0]):
-                return line
-            break
-    raise RuntimeError(
-        "The LASSO did not converge. Look for weights or time spacings that differ by many "
-        "powers of ten."
-    )
+        line, outcome = improve(t, y, weights, limit, line, excess, patience)
+    if outcome == STUCK:  # in exact arithmetic the cost always falls, so this should be rounding
+        rounding = 100 * ROUNDING * np.abs(y).max() * weights.sum() * (t[-1] - t[0])
+        return line if worst <= rounding else None
+    return None
 
 
 @compiled
@@ -98,9 +122,9 @@ def add_knots(
 
 @compiled
 def improve(
-    t: Floats, y: Floats, weights: Floats, limit: float, line: Line, excess: Floats
-) -> tuple[Line, bool]:
-    """Refit on these nodes, dropping knots that bend the wrong way. Says whether the cost fell.
+    t: Floats, y: Floats, weights: Floats, limit: float, line: Line, excess: Floats, patience: int
+) -> tuple[Line, int]:
+    """Refit on these nodes, dropping knots that bend the wrong way.
 
     Dropping every wrong knot at once is quick, but can overshoot. If it does, start again with
     care: walk from the old bends towards the new, and drop only the knot that straightens first.
@@ -113,7 +137,7 @@ def improve(
         times[k] = t[nodes[k]]
     for careful in (False, True):
         signs = old_signs.copy()
-        while True:
+        for _ in range(patience * len(t) // count):
             broken_line(times, sums, signs, limit, values, bends)
             stride = np.inf
             for k in range(count):
@@ -124,9 +148,11 @@ def improve(
                 if reach(signs[k], walked[k], bends[k], careful) <= stride * (1 + 1e-9):
                     signs[k] = 0
                 walked[k] += stride * (bends[k] - walked[k])
+        else:
+            return line, TOO_SLOW
         if len(excess) == 0 or cost_fell(times, sums, old_values, values, bends, excess):
-            return (nodes, signs, values, bends), True
-    return (nodes, signs, values, bends), False
+            return (nodes, signs, values, bends), FELL
+    return (nodes, signs, values, bends), STUCK
 
 
 @compiled
@@ -180,7 +206,7 @@ def broken_line(
 ) -> None:
     """Fill in the value and bend at each node of the best line that bends where ``signs`` allow."""
     last = len(times) - 1
-    coupling = bends  # borrowed until the way back
+    coupling = bends  # both outputs are scratch space until the way back
     # Each corner carries a tent-shaped basis function, which overlaps its two neighbours only.
     # Eliminate the corners from left to right ...
     left = 0

@@ -50,6 +50,7 @@ def relu_ridge(
     n = len(y)
     origin = y[n - 1]  # working near zero keeps the digits of a series with a large offset
     # The best change of slope at i is  push - by_level * level - by_slope * slope.
+    # The outputs are scratch space for these, each entry until the forward pass has read it.
     push, by_level, by_slope = coef, trend, np.empty(n)
     bowl = observe((0.0, 0.0, 0.0, 0.0), weights[n - 1])
     level = slope = 0.0  # the bottom of the bowl
@@ -85,7 +86,9 @@ def step_ridge(
     """Fill ``trend`` and ``coef`` with the fit that penalises squared changes of level."""
     n = len(y)
     origin = y[n - 1]
-    target, share = coef, trend  # the best step into i goes this share of the way to the target
+    # The best step into i goes this share of the way to the target. The outputs are scratch
+    # space for both, each entry until the forward pass has read it.
+    target, share = coef, trend
     curvature = level = 0.0
     for i in range(n - 1, -1, -1):
         if weights[i] > 0:
