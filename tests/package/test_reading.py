@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+import zipfile
 from datetime import date, datetime
 
 import numpy as np
@@ -8,6 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reading_helpers import assert_holds, dated, read, yearly
 
 from trendbook.reading import cells, read_series
 
@@ -16,36 +19,6 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 NAN = np.nan
 MONTHS = "Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec"
-
-
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("reading") / "series.csv"
-
-    def read_text(text, *args, encoding="utf-8", **kwargs):
-        path.write_bytes(text.encode(encoding))
-        return read_series(path, *args, **kwargs)
-
-    return read_text
-
-
-def assert_holds(series, dates, values):
-    assert series.index.name == "date"
-    assert series.index.tolist() == [pd.Timestamp(text) for text in dates.split()]
-    assert series.dtype == float
-    np.testing.assert_array_equal(series, values)
-
-
-def dated(cells, separator=";"):
-    """A file with these dates, and values that count from zero."""
-    return "".join(
-        f"{a}{separator}{b}\n" for a, b in [("date", "x"), *zip(cells, range(999), strict=False)]
-    )
-
-
-def yearly(cells, separator=";"):
-    """A file with these values."""
-    return "".join(f"{a}{separator}{b}\n" for a, b in [("year", "x"), *enumerate(cells, 1990)])
 
 
 SAME_SERIES = {
@@ -72,35 +45,44 @@ SAME_SERIES = {
     "no units": "Date,x\n,-\n1999-12,1.5\n2000-01,\n2000-02,-2\n",
     "footer": "date,x\n1999-12,1.5\n2000-01,\n2000-02,-2\nTotal,-0.5\n\nSource: us, 2001\n1) note",
     "labels": "place,date,x,note\nA1,1999-12,1.5,\nA1,2000-01,,lost\nA1,2000-02,-2\n",
+    "spaces": "Rain in Ohio\n\n  date     x\n1999-12   1.5\n2000-01    NA\n2000-02  -2\n",
+    "spaces, decimal commas": "year month x\n1999 12 1,5\n2000 1 NA\n2000 2 -2,0\n",
+    "% comments": "% Rain, 1999 to 2000\n%  1 2 3 4\n% Year, Month, Rain\n \n"
+    " 1999 12 1.500\n 2000  1 NaN\n 2000  2 -2.000\n",
+    "prose, no header": "# Rain, as measured\n1999,12,1.5\n2000,1,\n2000,2,-2\n",
+    "pandas' unnamed series": ",0\n1999-12-01,1.5\n2000-01-01,\n2000-02-01,-2\n",
+    "pandas' named index": "when,0\n1999-12-01,1.5\n2000-01-01,\n2000-02-01,-2\n",
+    "a long declaration": "The value for missing data in this file: -999 \n"
+    "date,x\n1999-12,1.5\n2000-01,-999.0\n2000-02,-2\n",
     "pandas' row numbers": ",date,x\n0,1999-12,1.5\n1,2000-01,\n2,2000-02,-2\n",
     "pandas' unnamed index": ",x\n1999-12-01,1.5\n2000-01-01,\n2000-02-01,-2\n",
 }
 
 
 @pytest.mark.parametrize("layout", SAME_SERIES)
-def test_layouts_give_the_same_series(read, layout):
+def test_layouts_give_the_same_series(layout):
     assert_holds(read(SAME_SERIES[layout]), "1999-12 2000-01 2000-02", [1.5, NAN, -2])
 
 
-def test_a_column_for_each_month(read):
+def test_a_column_for_each_month():
     text = (
         f"Global means\nYear,{MONTHS},J-D,DJF\n"
         f"1990,***,{'-.25,' * 11}.5,***\n1991,.1,.2,{'***,' * 11}.3\n"
     )
     series = read(text)
-    assert series.index.equals(pd.date_range("1990-01", "1991-02", freq="MS"))
+    assert series.index.equals(pd.date_range("1990-01", "1991-02", freq="MS", unit="us"))
     np.testing.assert_array_equal(series, [NAN, *[-0.25] * 11, 0.1, 0.2])
     assert_holds(read(text, "J-D"), "1990 1991", [0.5, NAN])
 
 
 @pytest.mark.parametrize("header", ["", "flow\n", "The river in 1990\n\nflow\n"])
-def test_a_single_column_is_indexed_by_position(read, header):
+def test_a_single_column_is_indexed_by_position(header):
     series = read(header + "NA\n1990\n1991.5\nNA\n")
     pd.testing.assert_index_equal(series.index, pd.RangeIndex(4), exact=True)
     np.testing.assert_array_equal(series, [NAN, 1990, 1991.5, NAN])
 
 
-def test_choosing_a_column(read):
+def test_choosing_a_column():
     text = "year,Low,High\n1990,1,2\n1991,3,4\n"
     assert read(text, "high").to_dict() == {pd.Timestamp("1990"): 2, pd.Timestamp("1991"): 4}
     assert read(text, "high").name == "High"
@@ -130,11 +112,11 @@ def test_choosing_a_column(read):
         (["1899-12-01", "1/1/00", "2/1/00"], "1899-12 1900-01 1900-02"),
     ],
 )
-def test_date_spellings(read, spelled, expected):
+def test_date_spellings(spelled, expected):
     assert_holds(read(dated(spelled)), expected, range(len(spelled)))
 
 
-def test_dayfirst_decides_what_the_column_does_not(read):
+def test_dayfirst_decides_what_the_column_does_not():
     text = dated(["01/02/2024", "01/03/2024"])
     with pytest.raises(ValueError, match="line 2: '01/02/2024'.*dayfirst=True"):
         read(text)
@@ -145,8 +127,8 @@ def test_dayfirst_decides_what_the_column_does_not(read):
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_two_digit_years_are_counted_back_from_the_latest(read, order):
-    months = pd.date_range("1895-01", "2020-06", freq="MS")
+def test_two_digit_years_are_counted_back_from_the_latest(order):
+    months = pd.date_range("1895-01", "2020-06", freq="MS", unit="us")
     text = "date,x\n" + "".join(f"{month:%b-%y},1\n" for month in months[::order])
     with pytest.warns(UserWarning, match="1895 to 2020"):
         assert read(text).index.equals(months)
@@ -168,7 +150,7 @@ def test_two_digit_years_are_counted_back_from_the_latest(read, order):
         (["-99", "-120", "80", "-99"], ",", [-99, -120, 80, -99]),
     ],
 )
-def test_number_spellings(read, spelled, separator, expected):
+def test_number_spellings(spelled, separator, expected):
     assert read(yearly(spelled, separator)).tolist() == expected
 
 
@@ -181,7 +163,7 @@ def test_number_spellings(read, spelled, separator, expected):
         (["-0.99", "-0.99", "0", "5"], ",", "2 in all", [NAN, NAN, 0, 5]),
     ],
 )
-def test_an_assumption_comes_with_a_warning(read, spelled, separator, warning, expected):
+def test_an_assumption_comes_with_a_warning(spelled, separator, warning, expected):
     with pytest.warns(UserWarning, match=warning):
         np.testing.assert_array_equal(read(yearly(spelled, separator)), expected)
 
@@ -213,7 +195,7 @@ def test_an_assumption_comes_with_a_warning(read, spelled, separator, warning, e
         (dated(["1990", "1991", "1990"]), "lines 2 and 4 have the same date"),
         ("year,month,x\n1990,12,1\n1990,13,1\n", "line 3: '1990-13'"),
         ("year,month,x\n90,1,1\n90,2,1\n", "line 2: '90' is not a four-digit year"),
-        ("start,end,x\n1990-01,1990-02,1\n", "Rename"),
+        ("start,end,x\n1990-01,1990-02,1\n", "time='start'"),
         ("date\n1990-01\n1990-02\n", "no column of values"),
         ("year,x\n1990,1\n1991,2\n1992 (p),3 (p)\n", "line 4"),
         ("year,x\n1989*,0*\n1990,1\n1991,2\n", "line 2"),
@@ -224,33 +206,45 @@ def test_an_assumption_comes_with_a_warning(read, spelled, separator, warning, e
         ("x\n-\n2\n3\n", "line 2: '-' could be a unit"),
         ("x\n1\n\n2\n", "line 3 is empty"),
         ("x\n1\n2\n3x\n", "line 4: '3x'"),
-        ("height,weight\n170,60\n180,80\n", r"pd\.read_csv\("),
-        ("year x\n1990 1.5\n1991 2.5\n", r"pd\.read_csv\("),
-        ("x\n1,5\n2,5\n", r"pd\.read_csv\("),
-        ("date,x\n", r"pd\.read_csv\("),
-        (",,\n,,\n", r"pd\.read_csv\("),
+        ("height,weight\n170,60\n180,80\n", "no dates or years.*time="),
+        ("x\n1,5\n2,5\n", "no dates or years"),
+        ("1 315.7\n2 317.4\n", "no dates or years"),
+        ("Total sales\n1 315.7\n2 317.4\n", "no dates or years"),
+        ("day co2\n1 315.7\n2\n3 317.4\n", "line 3 has fewer cells"),
+        ("year a b\n1990 1 2\n1991   2\n1992 1 2\n", "line 3 has fewer cells"),
+        ("date,x\n", "no row has a date or a number"),
+        (",,\n,,\n", "no row has a date or a number"),
         ("\n", "empty"),
     ],
 )
-def test_faults_are_named(read, text, message):
+def test_faults_are_named(text, message):
     with pytest.raises(ValueError, match=f"series.csv: .*{message}"):
         read(text)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
-def test_other_encodings_are_refused_with_the_remedy(read, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["°C", "é", "µg", "€", "débit µg €", "m³/s ‰"])
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_encodings(encoding, name, newline):
+    series = read(f"{name};year{newline}1\u00a0234,5;1990{newline}", encoding=encoding)
+    assert (series.name, series.tolist()) == (name, [1234.5])
+
+
+def test_what_is_not_text_is_refused_with_the_remedy():
     with pytest.raises(ValueError, match="CSV UTF-8"):
-        read("year,°F\n1990,1\n", encoding=encoding)
+        read("year,°F\n1990,1\n", encoding="utf-16-le")  # with no byte-order mark
 
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_CELLS"])
-def test_size_limits(read, monkeypatch, limit):
+def test_size_limits(monkeypatch, limit):
     monkeypatch.setattr(cells, limit, 5)
     with pytest.raises(ValueError, match="too large"):
         read(yearly([1, 2, 3]))
 
 
-@pytest.mark.parametrize("argument", [{"path": 3}, {"column": 1}, {"dayfirst": "yes"}])
+@pytest.mark.parametrize(
+    "argument", [{"path": 3}, {"column": 1.5}, {"time": [None]}, {"dayfirst": "yes"}]
+)
 def test_arguments_of_the_wrong_type(argument):
     with pytest.raises(TypeError, match=next(iter(argument))):
         read_series(**{"path": "series.csv", **argument})
@@ -285,6 +279,51 @@ def test_faulty_workbooks(tmp_path):
         read_series(path)
 
 
+def test_a_formula_needs_a_saved_value(tmp_path):
+    rows = [["year", "x", "unused"], [1990, 1, "=0"], [1991, "=1+1"], [1992, "=2+2"]]
+    path = write_workbook(tmp_path / "x.xlsx", A=rows)
+    for column in ("x", "unused"):
+        with pytest.raises(ValueError, match="line [23]: a formula has no saved value"):
+            read_series(path, column)
+
+    # What a spreadsheet saves: a number for one formula, and empty text for the other.
+    with zipfile.ZipFile(path) as unsaved, zipfile.ZipFile(tmp_path / "y.xlsx", "w") as saved:
+        for name in unsaved.namelist():
+            xml = re.sub(rb"1\+1</f><v ?(/|></v)>", b"1+1</f><v>2</v>", unsaved.read(name))
+            saved.writestr(name, xml.replace(b'<c r="B4"', b'<c r="B4" t="str"'))
+    assert_holds(read_series(tmp_path / "y.xlsx", "x"), "1990 1991 1992", [1, 2, NAN])
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Note: missing 99 rows were dropped", 99),
+        ("Missing: 99 days", 99),
+        ("missing 99.0% of it", 99),
+        ("Missing: 99", NAN),
+        ("Missing value = 99 (no reading)", NAN),
+    ],
+)
+def test_a_count_of_missing_rows_is_not_a_code(title, expected):
+    np.testing.assert_array_equal(read(f"{title}\n" + yearly([98, 99], ",")), [98, expected])
+
+
+def test_a_space_separates_thousands_only_under_a_single_name():
+    assert read("day co2\n1 315.7\n2 317.4\n").to_dict() == {1: 315.7, 2: 317.4}
+    assert read("sales\n1 315.7\n2 317.4\n").tolist() == [1315.7, 2317.4]
+    assert read("sales\n1 315,7\n2 317,4\n").tolist() == [1315.7, 2317.4]
+
+
+def test_the_zero_that_pandas_writes_for_a_name():
+    series = pd.Series([1.5, NAN, 3.1])
+    np.testing.assert_array_equal(read(series.to_csv()), series)
+    with pytest.warns(UserWarning, match="read as the header"):
+        np.testing.assert_array_equal(read(series.to_csv(index=False)), series)
+    with pytest.warns(UserWarning, match="read as a value"):
+        assert read("0\n3\n4\n").tolist() == [0, 3, 4]
+    assert read("0\n1.5\n2\n").tolist() == read("x\n0\n1.5\n2\n").tolist() == [0, 1.5, 2]
+
+
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(
     points=st.dictionaries(
@@ -294,7 +333,7 @@ def test_faulty_workbooks(tmp_path):
     marks=st.sampled_from([",.", ";,", ";.", "\t.", "\t,"]),
     title=st.sampled_from(["", "# Rain, 1700-2200\n", "Rain\n\n"]),
 )
-def test_what_pandas_writes_is_read_back(read, points, spelling, marks, title):
+def test_what_pandas_writes_is_read_back(points, spelling, marks, title):
     # One point that settles both the order of day and month, and the decimal mark.
     points = {**points, date(2000, 1, 31): 0.5}
     series = pd.Series(points, dtype=float, name="rain")

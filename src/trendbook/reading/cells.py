@@ -1,17 +1,24 @@
-"""From a file to a grid of text, indexed by line number so that errors can name a line."""
+"""From a text file or a workbook to a grid of text."""
 
 import csv
 import io
 import re
 import zipfile
+from contextlib import closing
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from charset_normalizer import from_path
+
+from trendbook.reading.kinds import UNSAVED, is_in_order, is_word, looks_like_number
 
 MAX_BYTES = 100_000_000
 MAX_CELLS = 20_000_000
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _NOTES_SHEET = re.compile(r"read ?me|notes?|about|cover|info|metadata", re.IGNORECASE)
 
 
@@ -20,68 +27,76 @@ def read_cells(path: Path) -> tuple[pd.DataFrame, str]:
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         grid, separator = _read_workbook(path), ""
     else:
-        text = read_text(path).rstrip()
-        lines = text.split("\n")
+        lines = read_text(path).rstrip().split("\n")
         separator = _find_separator(lines)
-        grid = _split_fields(text, lines, separator)
+        grid = _split_fields(lines, separator)
     stripped = np.frompyfunc(str.strip, 1, 1)(grid.to_numpy())
     return pd.DataFrame(stripped, index=grid.index, dtype=object), separator
 
 
 def read_text(path: Path) -> str:
-    """Return the text of a UTF-8 file, with or without a byte-order mark."""
+    """Return a file's text, with a plain newline at the end of each line."""
     _check_size(path.stat().st_size, MAX_BYTES, "bytes")
-    # A degree sign from Windows spoils only its own word. In a number, it is named as a bad cell.
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    # A table is too unlike prose to be judged by a sample, so the first encoding that fits wins.
+    text = str(from_path(path, steps=1, chunk_size=0, cp_isolation=_ENCODINGS).best())
     if "\0" in text:
-        raise ValueError(
-            "the file is not UTF-8 text: it may be UTF-16, an old .xls or an archive. From a "
-            "spreadsheet, save it as 'CSV UTF-8' or as .xlsx."
-        )
+        raise ValueError("the file is not text. From a spreadsheet, save 'CSV UTF-8' or .xlsx.")
     if not text.strip():
         raise ValueError("the file is empty.")
-    return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _find_separator(lines: list[str]) -> str:
     # The last lines are mostly data, however long the notes above the header are.
-    sample = [line[:10_000] for line in lines[-200:] if re.match(r"(?!#).*\d", line)]
-    if _is_one_column_with_decimal_commas(lines[-200:]):
-        return ";"
+    sample = [line[:10_000].strip(" ") for line in lines[-200:] if re.match(r"(?![#%]).*\d", line)]
+    above = takewhile(lambda line: not re.match(r"\s*[-+.]?\d", line), lines[:500])
+    header = ["", *filter(str.strip, above)][-1]
+    if _is_one_column(sample, header):
+        return ";" if any("," in line for line in sample) else ","  # it tells the decimal mark
+    if "," not in header:  # then the comma in "1990 1,5" is a decimal mark
+        sample = [re.sub(r"(?<=\d)( +-?\d+),(?=\d)", r"\1.", line) for line in sample]
     lines_split = {
         separator: sum(len(next(csv.reader([line], delimiter=separator))) > 1 for line in sample)
         for separator in "\t;|,"
     }
-    # The comma comes last, because the other kinds of file may have commas in their numbers.
+    # Titles have spaces too, so these count only between data.
+    lines_split[" "] = sum(sum(not is_word(cell) for cell in line.split()) > 1 for line in sample)
+    # Commas and spaces come last, because other kinds of file may have them inside their cells.
     most = max(lines_split.values())
     return next((mark for mark, count in lines_split.items() if 2 * count > most), ",")
 
 
-def _is_one_column_with_decimal_commas(lines: list[str]) -> bool:
-    """Whether lines such as 12,5 cannot be a time and a value, the 12s being no kind of time."""
-    numbers = [re.fullmatch(r"(-?\d+)(,\d+)?", line.strip()) for line in lines if "," in line]
-    if not numbers or not all(numbers):
+def _is_one_column(sample: list[str], header: str) -> bool:
+    """Whether lines such as "12,5" and "1 234" are single numbers, not a time and a value."""
+    numbers = [line for line in sample if looks_like_number(line)]
+    if 2 * len(numbers) <= len(sample) or any(re.search(r"\d[\t;|]", line) for line in sample):
         return False
-    whole = pd.Index([int(number[1]) for number in numbers if number])
-    in_order = whole.is_unique and (whole.is_monotonic_increasing or whole.is_monotonic_decreasing)
-    return not in_order and whole.min() < 1000
+    if 2 * sum(" " in line for line in numbers) > len(numbers):
+        return len(header.split()) == 1
+    times = pd.Index([int(pair[1]) for line in numbers if (pair := re.match(r"(-?\d+),", line))])
+    return not (len(times) and (is_in_order(times) or times.min() >= 1000))
 
 
-def _split_fields(text: str, lines: list[str], separator: str) -> pd.DataFrame:
+def _split_fields(lines: list[str], separator: str) -> pd.DataFrame:
+    if separator == " ":  # a comment's mark is not a cell, and a run of spaces is one separator
+        lines = [re.sub(r"^([#%]) ", r"\1", " ".join(line.split())) for line in lines]
     width = 1 + max(line.count(separator) for line in lines)
     _check_size(width * len(lines), MAX_CELLS, "cells")
+    if width == 1:  # this is how pandas writes a missing value that is alone on its line
+        lines = ["NA" if line == '""' else line for line in lines]
     # pandas takes the number of columns from the first line, which may be a title. So a line as
     # wide as any goes first, as line 0.
+    text = io.StringIO("\n".join([separator.join("x" * width), *lines]))
     try:
         grid = pd.read_csv(
-            io.StringIO(separator * width + "\n" + text),
+            text,
             sep=separator,
             header=None,
             dtype=object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
-        ).iloc[1:, :width]
+        ).iloc[1:]
     except pd.errors.ParserError as error:
         raise ValueError(f"a quotation mark is unmatched ({str(error).strip()}).") from None
     if len(grid) < len(lines):  # some quoted cell runs over several lines
@@ -95,15 +110,11 @@ def _read_workbook(path: Path) -> pd.DataFrame:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         _check_size(unpacked, MAX_BYTES, "bytes unpacked")
-        sheets = pd.read_excel(
-            path, sheet_name=None, header=None, dtype=object, na_filter=False, engine="openpyxl"
-        )
+        sheets = _read_sheets(path, formula_results=False)
     except (zipfile.BadZipFile, KeyError, SyntaxError):  # XML parsers raise SyntaxError
-        raise ValueError(
-            "the file is not a readable .xlsx workbook. If it is text, rename it to .csv."
-        ) from None
+        raise ValueError("not a readable .xlsx workbook. If it is text, name it .csv.") from None
 
-    filled = [name for name, sheet in sheets.items() if not sheet.empty]
+    filled = [name for name, sheet in sheets.items() if sheet.notna().any(axis=None)]
     with_data = [name for name in filled if not _NOTES_SHEET.fullmatch(name)] or filled
     if not with_data:
         raise ValueError("the workbook is empty.")
@@ -112,23 +123,38 @@ def _read_workbook(path: Path) -> pd.DataFrame:
             f"the workbook has several sheets, {with_data}. Save the one you want as CSV, or "
             f"start from pd.read_excel({str(path)!r}, sheet_name={with_data[0]!r})."
         )
-    # pandas gives NaN for a formula's error, which must not pass for a missing measurement.
-    sheet = sheets[with_data[0]].fillna("#ERROR!")
-    return sheet.map(_as_text).set_axis(sheet.index + 1)
+    sheet = sheets[with_data[0]]
+    if (sheet == UNSAVED).any(axis=None):  # a formula stays so marked unless it has a result
+        results = _read_sheets(path, formula_results=True)[with_data[0]]
+        sheet = results.where(results.notna(), sheet)
+    return sheet.where(sheet.notna(), "").set_axis(sheet.index + 1)
 
 
-def _as_text(cell: object) -> str:
-    # A number cell is never in doubt, so it must not look like text in which a point marks
-    # thousands: 1.234 becomes 1.2340.
-    text = str(cell)
-    return (
-        text + "0" if isinstance(cell, float) and text[-4:-3] == "." and "e" not in text else text
-    )
+def _read_sheets(path: Path, formula_results: bool) -> dict[str, pd.DataFrame]:
+    import openpyxl  # slow to import, and seldom needed
+
+    sheets = {}
+    with closing(openpyxl.load_workbook(path, read_only=True, data_only=formula_results)) as book:
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # the size that a file states may be wrong
+            rows = [[_as_text(cell) for cell in row] for row in sheet.rows]
+            width = max(map(len, rows), default=0)
+            _check_size(len(rows) * width, MAX_CELLS, "cells")
+            padded = [row + [None] * (width - len(row)) for row in rows]
+            sheets[sheet.title] = pd.DataFrame(padded, dtype=object)
+    return sheets
+
+
+def _as_text(cell: Any) -> str | None:
+    if cell.data_type in ("f", "e"):  # a formula, or its error: neither is a missing measurement
+        return UNSAVED if cell.data_type == "f" else "#ERROR!"
+    if cell.value is None:
+        return "" if cell.data_type == "str" else None  # a formula's result can be empty text
+    text = str(cell.value).removesuffix(" 00:00:00")
+    # A number cell is never in doubt, so it must not look like 1.234, where thousands may be meant.
+    return text + "0" if cell.data_type == "n" and re.search(r"\.\d{3}$", text) else text
 
 
 def _check_size(size: int, limit: int, unit: str) -> None:
     if size > limit:
-        raise ValueError(
-            f"the file is too large: {size:,} {unit}, where the limit is {limit:,}. Read the "
-            "columns you need with pandas, as in pd.read_csv(path, usecols=[...])."
-        )
+        raise ValueError(f"the file is too large: {size:,} {unit}, where the limit is {limit:,}.")

@@ -1,4 +1,4 @@
-"""From a column of text to dates. Each function's `text` is indexed by line number."""
+"""From a column of text to dates."""
 
 import re
 import warnings
@@ -6,38 +6,22 @@ import warnings
 import numpy as np
 import pandas as pd
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+from trendbook.reading.kinds import holds, is_in_order, require
 
-_DATE_PART = re.compile(rf"[\d/.,:+TZQM-]|[AP]M|(?:{'|'.join(MONTHS)})[a-z]*", re.I)
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
-_MONTH_FORMATS = ["%Y %m", "%m %Y", "%YM%m", "%Y %b", "%Y %B", "%b %Y", "%B %Y", "%b %y", "%B %y"]
-_COMPACT_FORMATS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d"}
-_UTC_OFFSET = re.compile(r"(?<=[:.]\d\d)\d* ?[-+]\d\d(:?\d\d)?$")
-_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+")
-
-
-def looks_like_date(cell: str) -> bool:
-    """Whether a cell is made of what dates are made of, and is not just a number."""
-    return bool(
-        len(cell) <= 40
-        and re.search(r"\d\d", cell)
-        and not re.fullmatch(r"[TZQM]\d+", cell, re.I)  # column names such as M12
-        and not _NUMBER.fullmatch(cell)
-        and all(_DATE_PART.fullmatch(part) for part in re.findall(r"[^\W\d]+|\S", cell))
-    )
+_PERIOD_FORMATS = ["%Y %m", "%m %Y", "%YM%m", "%Y M%m", "%G W%V %u"]
+_PERIOD_FORMATS += ["%Y %b", "%Y %B", "%b %Y", "%B %Y", "%b %y", "%B %y"]
+_UTC_OFFSET = re.compile(r"(?<=.{13}) ?[-+]\d\d(:?\d\d)?$")
 
 
 def parse_dates(text: pd.Series, dayfirst: bool | None) -> pd.Series:
     """Parse a whole column by one rule, so that no date is read differently from the rest."""
     if re.match(r"\d{4}-\d\d-\d\d", text.iloc[0]) and min(map(len, text.to_numpy())) >= 10:
-        # Keep the clock time as written: in UTC, local midnight can fall in the month before.
-        has_offset = _UTC_OFFSET.search(text.iloc[0])
-        local = text.str.replace(_UTC_OFFSET, "", regex=True) if has_offset else text
-        dates = pd.to_datetime(local, format="ISO8601", errors="coerce", utc=True, cache=False)
+        dates = _parse_iso(text)
         if dates.notna().all():
-            return dates.dt.tz_localize(None)
-    if _NUMBER.fullmatch(text.iloc[0]) and not re.fullmatch(r"\d\d\.\d{4}", text.iloc[0]):
-        return _parse_digits(text)
+            return dates
+    if re.fullmatch(r"(?!\d\d\.\d{4}$)\d+([.,]\d+)?", text.iloc[0]):  # 01.2020 is a month
+        return _parse_years(text) if holds(text, r"\d{4}([.,]\d+)?") else _parse_digits(text)
 
     words = _as_words(text)
     orders = [False, True] if dayfirst is None else [dayfirst]
@@ -46,70 +30,91 @@ def parse_dates(text: pd.Series, dayfirst: bool | None) -> pd.Series:
     if not complete:
         furthest = max(readings, key=lambda reading: reading["date"].isna().argmax())
         hint = "" if dayfirst is None else f" with dayfirst={dayfirst}"
-        _require(furthest["date"].notna(), text, f"is not a date like the others{hint}")
+        require(furthest["date"].notna(), text, f"is not a date like the others{hint}.")
     reading = complete[0] if len(complete) == 1 else _settle_order(complete, text)
 
     dates = reading["date"]
+    january = dates.dt.month == 1  # pandas lets a year run over into the next
+    require(~words[january].str.contains("D366|W53"), text[january], "is past the year's end.")
     if len(dates) > 1 and (dates.dt.month == (dates.dt.year + 1) % 100).all():
-        _require(~words.str.fullmatch(r"\d{4} \d\d"), text, "may be a month or a span of two years")
+        require(~words.str.fullmatch(r"\d{4} \d\d"), text, "may be a month or a span of two years.")
     return _add_centuries(reading, text) if reading["short_year"].any() else dates
 
 
-def _require(is_good: pd.Series, text: pd.Series, complaint: str) -> None:
-    if not is_good.all():
-        first = is_good.argmin()
-        problem = f"{text.iloc[first]!r} {complaint}" if text.iloc[first] else "the date is empty"
-        raise ValueError(
-            f"line {text.index[first]}: {problem}. Write dates as 2024-01-31, 2024-01 or 2024."
-        )
+def _parse_iso(text: pd.Series) -> pd.Series:
+    def in_utc(cells: pd.Series) -> pd.Series:
+        return pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True, cache=False)
+
+    if not _UTC_OFFSET.search(text.iloc[0]):
+        return in_utc(text).dt.tz_localize(None)
+    # Keep the clock time as written: in UTC, local midnight can fall in the month before.
+    clock = in_utc(text.str.replace(_UTC_OFFSET, "", regex=True)).dt.tz_localize(None)
+    if is_in_order(pd.Index(clock)):
+        return clock
+    instants = in_utc(text)  # only these are in order when the clocks go back in autumn
+    return clock if clock.rank().equals(instants.rank()) else instants
 
 
 def _parse_digits(text: pd.Series) -> pd.Series:
-    """Parse 1895, 189501 or 18950131."""
+    """Parse 189501 or 18950131."""
     digits = text.str.removesuffix(".0")
-    length = len(digits.iloc[0])
-    dates = pd.to_datetime(digits, format=_COMPACT_FORMATS.get(length, "%Y"), errors="coerce")
-    _require(
-        (digits.str.len() == length) & dates.dt.year.between(1000, 2999),
-        text,
-        "is not a date, nor a whole year (decimal years and serial numbers are not read)",
-    )
+    length, spelling = (6, "%Y%m") if len(digits.iloc[0]) == 6 else (8, "%Y%m%d")
+    dates = pd.to_datetime(digits, format=spelling, errors="coerce")
+    is_date = (digits.str.len() == length) & dates.dt.year.between(1000, 2999)
+    require(is_date, text, "is not a date or a year (a spreadsheet's serial numbers are not read).")
     return dates
 
 
+def _parse_years(text: pd.Series) -> pd.Series:
+    """Parse 1895 or 1895.083: to months if the rows are whole months apart, and else to days."""
+    require(text.str.fullmatch(r"[12]\d{3}([.,]\d+)?"), text, "is not a year like the others.")
+    years = text.str.replace(",", ".").astype(float).to_numpy() - 1970  # NumPy counts from 1970
+    months_apart = 12 * np.diff(np.unique(years))
+    # Decimals mark a period's start or its middle. Adding a quarter of one absorbs their rounding.
+    if np.allclose(months_apart, months_apart.round().clip(min=1), rtol=0, atol=0.15):
+        return pd.Series(np.floor(12 * years + 0.25).astype(int).astype("M8[M]"), text.index)
+    if text.str.len().max() < len("1895.083"):
+        require(years % 1 == 0, text, "may be a month or a week: decimal years need three places.")
+    start, end = (np.floor(years + k).astype(int).astype("M8[Y]").astype("M8[D]") for k in (0, 1))
+    days = np.floor(years % 1 * (end - start).astype(int) + 0.25).astype(int)
+    return pd.Series(start + days, text.index)
+
+
 def _as_words(text: pd.Series) -> pd.Series:
-    """Put spaces for punctuation and a quarter's first month for the quarter."""
+    """Put spaces for punctuation, a quarter's first month for it, and a week's Monday for it."""
     # Working on the column as one string is several times faster than working cell by cell.
     column = "\0".join(text.to_numpy()).upper().translate(str.maketrans("-/.,", "    "))
     column = " ".join(column.split()).replace("SEPT ", "SEP ").replace(" \0", "\0")
-    words = pd.Series(column.split("\0"), index=text.index)
-    if "Q" in words.iloc[0]:
-        for pattern in (r"^(?P<y>\d{4})[ :]?Q(?P<q>[1-4])$", r"^Q(?P<q>[1-4]) ?(?P<y>\d{4})$"):
-            words = words.str.replace(
-                pattern, lambda match: f"{match['y']} {3 * int(match['q']) - 2}", regex=True
-            )
-    return words
+    if "Q" in column or "W" in column:
+        column = re.sub(r"Q([1-4]) ?(\d{4})", r"\2Q\1", column)
+        column = re.sub(r"(?<=\d{4})[ :]?Q0?([1-4])\b", lambda q: f" {3 * int(q[1]) - 2}", column)
+        column = re.sub(r"(?<=\d{4}) ?W(\d+)", r" W\1 1", column)
+    return pd.Series(column.split("\0"), index=text.index)
 
 
 def _parse_words(words: pd.Series, dayfirst: bool) -> pd.DataFrame:
     """Parse up to the first cell that fits no format. It and any others left over are NaT."""
     orders = ["%d %m" if dayfirst else "%m %d", "%d %b", "%d %B", "%b %d", "%B %d"]
-    days = ["%Y %m %d", "%Y %b %d", "%Y %B %d", "%A %B %d %Y", "%A %d %B %Y"]
+    days = ["%Y %m %d", "%Y %b %d", "%Y %B %d", "%A %B %d %Y", "%A %d %B %Y", "%Y D%j"]
     days += [f"{order} {year}" for year in ("%Y", "%y") for order in orders]
     day_formats = [day + clock for clock in _CLOCKS for day in days]
-    formats = day_formats if words.iloc[0].count(" ") >= 2 else _MONTH_FORMATS
+    day_formats += ["%Y%m%d" + clock for clock in _CLOCKS[1:]]
+    formats = _PERIOD_FORMATS if _format_of(words.iloc[0], _PERIOD_FORMATS) else day_formats
 
     # One column can need two formats: a spreadsheet rewrites the dates from 1900 on, and no others.
     dates = np.full(len(words), np.datetime64("NaT", "us"))
     short_year = np.zeros(len(words), dtype=bool)
     while (pending := np.isnat(dates)).any():
-        cell = words.iloc[pending.argmax()]
-        fits = (f for f in formats if pd.notna(pd.to_datetime(cell, format=f, errors="coerce")))
-        if (spelling := next(fits, None)) is None:
+        if not (spelling := _format_of(words.iloc[pending.argmax()], formats)):
             break
         dates[pending] = pd.to_datetime(words[pending], format=spelling, errors="coerce")
         short_year[pending] = "%y" in spelling
     return pd.DataFrame({"date": dates, "short_year": short_year}, index=words.index)
+
+
+def _format_of(cell: str, formats: list[str]) -> str | None:
+    fits = (f for f in formats if pd.notna(pd.to_datetime(cell, format=f, errors="coerce")))
+    return next(fits, None)
 
 
 def _settle_order(readings: list[pd.DataFrame], text: pd.Series) -> pd.DataFrame:
@@ -119,13 +124,8 @@ def _settle_order(readings: list[pd.DataFrame], text: pd.Series) -> pd.DataFrame
         dates = reading["date"].dt
         if (dates.day == 1).all() and dates.month.nunique() > 1 and dates.year.nunique() > 1:
             return reading
-    differs = readings[0]["date"] != readings[1]["date"]
-    if differs.any():
-        first = differs.argmax()
-        raise ValueError(
-            f"line {text.index[first]}: {text.iloc[first]!r} could be day-first or month-first, "
-            "and no other date settles it. Pass dayfirst=True or dayfirst=False."
-        )
+    complaint = "could be day-first or month-first. Pass dayfirst=True or dayfirst=False."
+    require(readings[0]["date"] == readings[1]["date"], text, complaint)
     return readings[0]
 
 
@@ -143,9 +143,7 @@ def _add_centuries(reading: pd.DataFrame, text: pd.Series) -> pd.Series:
         dates[is_short & (years - parsed_years == shift)] += pd.DateOffset(years=int(shift))
 
     if not (dates.is_monotonic_increasing or dates.is_monotonic_decreasing):
-        _require(
-            ~reading["short_year"], text, "has a two-digit year, in rows that are not in order"
-        )
+        require(~is_short, text, "has a two-digit year, in rows that are not in order.")
     if is_short.all():
         warnings.warn(
             f"Dates such as {text.iloc[0]!r} have two-digit years, which were read as "

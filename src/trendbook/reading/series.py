@@ -1,54 +1,61 @@
 """`read_series`: the steps from a file to a Series, in order."""
 
 import os
+import re
+import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from trendbook.reading.cells import read_cells
-from trendbook.reading.columns import find_months, find_time, find_value, is_bare_column
+from trendbook.reading.columns import beside_time, find_named, find_value, pick_rows, refuse_repeats
 from trendbook.reading.dates import parse_dates
-from trendbook.reading.table import LayoutError, find_table
+from trendbook.reading.kinds import require
+from trendbook.reading.table import Name, find_table
+from trendbook.reading.times import find_time, is_finest, join_time, stack_times_across
 from trendbook.reading.values import parse_values
 
-_MONTH_SUFFIXES = [f"-{month}" for month in range(1, 13)]
+Columns = Name | Sequence[Name] | None
 
 
 def read_series(
-    path: str | os.PathLike[str], column: str | None = None, *, dayfirst: bool | None = None
+    path: str | os.PathLike[str],
+    column: Columns = None,
+    *,
+    time: Columns = None,
+    dayfirst: bool | None = None,
 ) -> pd.Series:
-    """Read one time series from a CSV, tab-separated or .xlsx file.
-
-    Files from FRED, NOAA's Climate at a Glance, Mauna Loa and GISTEMP are read as they are served,
-    and after a spreadsheet has saved them. The time may be a column of dates or of years, separate
-    columns for the year and the month, or a year with a column for each month.
+    """Read one time series from a text file or an .xlsx workbook, as it was downloaded or saved.
 
     Parameters
     ----------
     path : str or path-like
-        The file, of at most 100 MB. Text must be UTF-8.
-    column : str, optional
-        The column of values. It is needed only if there are several and none is named "value".
+        The file, of at most 100 MB. Commas, semicolons, tabs or spaces may separate its columns.
+    column : str, int or list, optional
+        The column of values, by name or 0-based position, if there are several. Or a label that
+        picks rows, such as ``"India"``. Or both, as in ``["India", "GDP"]``.
+    time : str, int or list, optional
+        The column or columns that hold the time, the year first, if they cannot be told.
     dayfirst : bool, optional
         Whether 01/02/2024 is 1 February. It is needed only if the column does not settle it.
 
     Returns
     -------
     pandas.Series
-        Floats, with NaN for missing values, on a sorted DatetimeIndex named ``"date"``. A year, a
-        quarter or a month is dated by its first day. A single column of numbers gets a RangeIndex.
+        Floats, with NaN for missing values, on a sorted DatetimeIndex named ``"date"``. A period is
+        dated by its first day. A file without dates is indexed by its row or step numbers.
 
     Raises
     ------
     ValueError
-        If the layout is unknown, a cell is faulty, a date repeats, or the file is ambiguous. The
-        message names the line where there is one.
+        If the layout is unknown, a cell is faulty, a date repeats, or the file is ambiguous.
 
     Warns
     -----
     UserWarning
-        If it assumed a century, the meaning of a comma, or that a value such as -99.99 is missing.
+        If it had to assume something, such as a century, or that -99.99 marks a missing value.
 
     Examples
     --------
@@ -63,75 +70,92 @@ def read_series(
     """
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be the name of a file, not {type(path).__name__}.")
-    if not isinstance(column, str | None):
-        raise TypeError(f"column must be a column's name, as text, not {column!r}.")
     if dayfirst not in (None, True, False):
         raise TypeError(f"dayfirst must be True, False or None, not {dayfirst!r}.")
-
     path = Path(path).expanduser()
     try:
-        return _read(path, column, dayfirst)
-    except LayoutError as error:
-        reader = "read_excel" if path.suffix.lower().startswith(".xls") else "read_csv"
-        raise ValueError(
-            f"{path.name}: {error}, so this is not a layout that read_series knows. Start from "
-            f"pd.{reader}({str(path)!r}, skiprows=0, index_col=0, parse_dates=True) and adjust "
-            "it: sep=r'\\s+' splits text at spaces, and decimal=',' reads decimal commas. NOAA's "
-            "climdiv files are read by read_climdiv."
-        ) from None
+        return _read(path, _as_list(column, "column"), _as_list(time, "time"), dayfirst)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
 
 
-def _read(path: Path, column: str | None, dayfirst: bool | None) -> pd.Series:
+def _as_list(columns: Columns, argument: str) -> list[Name]:
+    names = list(columns) if isinstance(columns, list | tuple) else [columns]
+    if columns is not None and not all(isinstance(name, str | int | np.integer) for name in names):
+        raise TypeError(f"{argument} must be a name, a position or a list, not {columns!r}.")
+    return [name for name in names if name is not None]
+
+
+def _read(path: Path, column: list[Name], time: list[Name], dayfirst: bool | None) -> pd.Series:
     cells, separator = read_cells(path)
-    table = find_table(cells)
-    rows = table.rows
-    if is_bare_column(rows):
-        name = find_value(rows, [], column)
-        _check_positions_are_certain(rows[name], cells)
-        return pd.Series(parse_values(rows[name], separator, table.notes), name=name)
+    table = find_table(cells, separator)
+    rows, labels = pick_rows(table, column)
+    time_names = find_named(table, time, list(rows)) or find_time(rows)
+    others = beside_time(rows, time_names)
+    chosen = find_named(table, [name for name in column if name not in labels], others)
+    if len(chosen) > 1:
+        raise ValueError(f"column= names {chosen}, but only one column is read at a time.")
+    stacked = None if chosen else stack_times_across(rows, time_names)
+    if stacked is not None:
+        rows, time_names, chosen = stacked, ["date"], ["Value"]
 
-    time, time_names = find_time(rows)
-    months = find_months(rows) if column is None else []
-    if months:
-        text = rows[months].stack().droplevel(1).rename("Value")
-        time = time.str.removesuffix(".0").repeat(12) + np.tile(_MONTH_SUFFIXES, len(rows))
+    if time_names:
+        times = join_time(rows[time_names])
+        finest = is_finest(times)
+        dates = _first_table(_parse_times(times[finest], dayfirst, bool(time)), table.rows.index)
+        rows = rows[finest].head(len(dates))
+        refuse_repeats(rows, dates, column)
+        index = pd.Index(dates)
+    elif rows.shape[1] == 1:
+        _check_positions_are_certain(rows.iloc[:, 0], cells)
+        index = pd.RangeIndex(len(rows))
     else:
-        text = rows[find_value(rows, time_names, column)]
+        raise ValueError(
+            f"no dates or years in {list(rows)[:12]}. Name the time's column in time=."
+        )
 
-    dates = parse_dates(time, dayfirst)
-    _check_no_date_repeats(dates)
-    values = parse_values(text, separator, table.notes)
-    series = pd.Series(values, pd.DatetimeIndex(dates, name="date").as_unit("us"), name=text.name)
-    series = series.sort_index()
-    # The months still to come only fill out the last row: they are not gaps in the record.
-    return series.loc[: series.last_valid_index()] if months else series
+    name = find_value(rows, chosen or others, labels)
+    title = ", ".join(labels) or (name if isinstance(name, str) else None)
+    values = parse_values(rows[name], separator, table.notes)
+    series = pd.Series(values, index, name=title).sort_index()
+    # The times still to come only fill out a row: they are not gaps in the record.
+    return series if stacked is None else series.loc[: series.last_valid_index()]
+
+
+def _parse_times(text: pd.Series, dayfirst: bool | None, is_chosen: bool) -> pd.Series:
+    """Return dates, or else step numbers. Unless the caller chose them, they start at 0 or 1."""
+    first_step = r"-?\d{1,3}(\.\d{1,3})?" if is_chosen else r"[01](\.0)?"
+    if any(re.fullmatch(first_step, cell) for cell in text.iloc[[0, -1]]):
+        steps = pd.to_numeric(text, errors="coerce")
+        if np.isfinite(steps).all():
+            return steps.rename(text.name if isinstance(text.name, str) else None)
+    return parse_dates(text, dayfirst).dt.as_unit("us").rename("date")
+
+
+def _first_table(times: pd.Series, data_lines: pd.Index) -> pd.Series:
+    """Cut the times short if they start again after lines that are not data."""
+    starts = np.flatnonzero(times == times.iloc[0])
+    is_double_spaced = times.index[0] + 1 not in data_lines
+    if len(starts) < 2 or times.index[starts[1]] - 1 in data_lines or is_double_spaced:
+        return times
+    warnings.warn(
+        f"A second table starts at line {times.index[starts[1]]}, and only the first was read. "
+        "To read another, copy it with its header to a file of its own.",
+        stacklevel=2,
+    )
+    return times.head(starts[1])
 
 
 def _check_positions_are_certain(text: pd.Series, cells: pd.DataFrame) -> None:
     """Without dates, position is time, so passing over a missing value would shift the rest."""
-    lines = text.index
-    if text.iloc[0] == "-":
-        raise ValueError(
-            f"line {lines[0]}: '-' could be a unit or a missing value. Write NA, or delete it."
-        )
-    is_empty = (cells.loc[: lines[-1]] == "").all(axis=1)
+    first = text.head(1)
+    require(first != "-", first, "could be a unit or a missing value. Write NA, or delete it.")
+    is_empty = (cells.loc[: text.index[-1]] == "").all(axis=1)
     # Start at the header, or at the first value if nothing is above it.
-    start = max(is_empty.index[~is_empty & (is_empty.index < lines[0])], default=lines[0])
-    is_empty = is_empty.loc[start:]
+    above = is_empty.loc[: text.index[0] - 1]
+    is_empty = is_empty.loc[max(above.index[~above], default=text.index[0]) :]
     if is_empty.any():
         raise ValueError(
             f"line {is_empty.idxmax()} is empty, and without dates that could be a missing value "
             "or just a space. Write NA there, or delete the line."
-        )
-
-
-def _check_no_date_repeats(dates: pd.Series) -> None:
-    if not pd.Index(dates).is_unique:
-        date = dates[dates.duplicated()].iloc[0]
-        first, second = dates.index[dates == date][:2]
-        raise ValueError(
-            f"lines {first} and {second} have the same date, {date:%Y-%m-%d}. If the file holds "
-            "several series, keep the rows of one; otherwise remove or average the repeats."
         )

@@ -1,4 +1,4 @@
-"""From a column of text to numbers. Each function's `text` is indexed by line number."""
+"""From a column of text to numbers."""
 
 import re
 import warnings
@@ -6,35 +6,20 @@ import warnings
 import numpy as np
 import pandas as pd
 
-_MISSING_WORDS = ("na", "n/a", "n.a.", "#n/a", "nan", "NaN", "null", "none", "missing")
-MISSING = frozenset(
-    ["", ".", "..", "...", "-", "--", "–", "—", "***", "****", "*****"]
-    + [spell(word) for word in _MISSING_WORDS for spell in (str, str.upper, str.title)]
-)
+from trendbook.reading.kinds import MISSING, NUMBER, require
 
-# The keys are decimal marks. Groups of thousands are split by the other mark, a space or a quote.
-_NUMBER = {
-    decimal: re.compile(
-        rf"[-+−–]?(?=[{decimal}]?\d)(\d*|[1-9]\d{{0,2}}([{thousands}\s'’])\d{{3}}(\2\d{{3}})*)"
-        rf"([{decimal}]\d*)?([eE][-+]?\d+)?"
-    )
-    for decimal, thousands in (".,", ",.")
-}
 _TO_PYTHON = {
     decimal: str.maketrans(f"{decimal}−–", ".--", f"{thousands} \u00a0\u2009\u202f'’")
     for decimal, thousands in (".,", ",.")
 }
+# A positive number before a word is a count, as in "missing 99 rows".
 _DECLARED_CODE = re.compile(
-    r"missing(?: values?| data)?(?: code| is| are)?[\s:=]+(-\d+(?:[.,]\d+)?|99+(?:[.,]\d+)?\b)",
-    re.I,
+    r"missing(?: values?| data)?(?: code| is| are)?[ :=]+"
+    r"(-\d+(?:[.,]\d+)?|(?>99+(?:[.,]\d+)?)(?! *[\w%]))|missing[^\d\n]{0,200}: *(-999+)\s",
+    re.IGNORECASE,
 )
 _USUAL_CODES = [-0.99, -9.9, -9.99, -99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9]
 _USUAL_CODES += [-99999, 999.9, 999.99, 9999, 9999.9, 99999]
-
-
-def looks_like_number(cell: str) -> bool:
-    """Whether a cell is a number, with either decimal mark."""
-    return any(pattern.fullmatch(cell) for pattern in _NUMBER.values())
 
 
 def parse_values(text: pd.Series, separator: str, notes: str) -> np.ndarray:
@@ -43,11 +28,9 @@ def parse_values(text: pd.Series, separator: str, notes: str) -> np.ndarray:
     values = np.full(len(text), np.nan)
     if present.any():
         values[present] = _parse_numbers(text[present], separator)
-    infinite = present & ~np.isfinite(values)
-    if infinite.any():
-        raise _not_a_number(text, int(infinite.argmax()))
+    require(~present | np.isfinite(values), text, "is not a finite number. If missing, write NA.")
 
-    for code in _DECLARED_CODE.findall(notes.replace("−", "-")):
+    for code in map("".join, _DECLARED_CODE.findall(notes.replace("−", "-") + "\n")):
         values[values == float(code.replace(",", "."))] = np.nan
     for code in _undeclared_codes(values):
         is_code = values == code
@@ -58,21 +41,21 @@ def parse_values(text: pd.Series, separator: str, notes: str) -> np.ndarray:
         )
         values[is_code] = np.nan
     if np.isnan(values).all():
-        raise ValueError(f"column {text.name!r} has no values: every cell is empty or missing.")
+        raise ValueError("there are no values: every cell of the series is empty or missing.")
     return values
 
 
 def _parse_numbers(text: pd.Series, separator: str) -> np.ndarray:
     cells = text.to_numpy(dtype=object)
-    if separator == "," or _count_readable(cells, ",") < len(cells):
+    if separator in (",", " ") or _count_readable(cells, ",") < len(cells):
         try:
             return cells.astype(float)  # the usual case: nothing but Python's own spelling
         except ValueError:
             pass
     readable = {decimal: _count_readable(cells, decimal) for decimal in ".,"}
+    complaint = "is not a number like the others. Write a plain number, or NA if it is missing."
+    require(np.arange(len(cells)) < max(readable.values()), text, complaint)
     marks = [decimal for decimal, count in readable.items() if count == len(cells)]
-    if not marks:
-        raise _not_a_number(text, max(readable.values()))
     decimal = marks[0] if len(marks) == 1 else _settle_decimal_mark(text, separator)
     plain = "\0".join(cells).translate(_TO_PYTHON[decimal]).split("\0")
     return np.array(plain, dtype=object).astype(float)
@@ -80,7 +63,7 @@ def _parse_numbers(text: pd.Series, separator: str) -> np.ndarray:
 
 def _count_readable(cells: np.ndarray, decimal: str) -> int:
     """Count the cells before the first that is not a number with this decimal mark."""
-    is_number = _NUMBER[decimal].fullmatch
+    is_number = NUMBER[decimal].fullmatch
     return next((count for count, cell in enumerate(cells) if not is_number(cell)), len(cells))
 
 
@@ -99,13 +82,6 @@ def _settle_decimal_mark(text: pd.Series, separator: str) -> str:
     decimal = "," if separator == ";" else "."
     warnings.warn(f"{doubt}. It was read as {cell.translate(_TO_PYTHON[decimal])}.", stacklevel=2)
     return decimal
-
-
-def _not_a_number(text: pd.Series, position: int) -> ValueError:
-    return ValueError(
-        f"line {text.index[position]}: {text.iloc[position]!r} in column {text.name!r} is not a "
-        "number like the others. Write a plain finite number, or NA if it is missing."
-    )
 
 
 def _undeclared_codes(values: np.ndarray) -> list[float]:
