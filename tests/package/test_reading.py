@@ -208,6 +208,8 @@ def test_an_assumption_comes_with_a_warning(spelled, separator, warning, expecte
         ("x\n1\n2\n3x\n", "line 4: '3x'"),
         ("height,weight\n170,60\n180,80\n", "no dates or years.*time="),
         ("x\n1,5\n2,5\n", "no dates or years"),
+        ("id,x\n5,1\n3,2\n9,4\n", "no dates or years"),
+        ("month rain\n12 315\n1 317\n2 300\n", "line 2: '12' is not a date"),
         ("1 315.7\n2 317.4\n", "no dates or years"),
         ("Total sales\n1 315.7\n2 317.4\n", "no dates or years"),
         ("day co2\n1 315.7\n2\n3 317.4\n", "line 3 has fewer cells"),
@@ -308,9 +310,10 @@ def test_a_count_of_missing_rows_is_not_a_code(title, expected):
     np.testing.assert_array_equal(read(f"{title}\n" + yearly([98, 99], ",")), [98, expected])
 
 
-def test_a_space_separates_thousands_only_under_a_single_name():
+def test_a_space_separates_thousands_only_in_a_single_column():
     assert read("day co2\n1 315.7\n2 317.4\n").to_dict() == {1: 315.7, 2: 317.4}
     assert read("sales\n1 315.7\n2 317.4\n").tolist() == [1315.7, 2317.4]
+    assert read("Total sales\n1 234\n1 567\n890\n").tolist() == [1234, 1567, 890]
     assert read("sales\n1 315,7\n2 317,4\n").tolist() == [1315.7, 2317.4]
 
 

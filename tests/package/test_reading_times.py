@@ -70,7 +70,7 @@ def test_time_settles_what_cannot_be_told():
     for time in (["Jahr", "monat", "Tag"], (2, 1, np.int64(0))):
         assert_holds(read(text, time=time), DAYS, [0.5, 1.5, 2.5])
     assert read("t,x\n5,1\n7.5,2\n", time="t").to_dict() == {5: 1, 7.5: 2}
-    with pytest.raises(ValueError, match=r"cannot use \[9\]"):
+    with pytest.raises(ValueError, match=r"cannot find \[9\]"):
         read(text, time=9)
 
 
@@ -83,6 +83,8 @@ def test_a_part_of_the_time_can_be_the_measurement():
     ("text", "message"),
     [
         (table("year,doy", "2021,365|2021,366"), "line 3"),
+        (table("year,day", "2021,1|2021,2"), "no months.*DOY"),
+        (table("year,month,week", "2021,2,1|2021,2,2"), "same date"),
         (table("week", "202152|202153"), "line 3"),
         (dated(["2020.01", "2020.02", "2020.03"]), "may be a month or a week"),
         (dated(["2020", "2021", "2021-02"]), "line 4"),

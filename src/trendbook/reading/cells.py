@@ -71,10 +71,17 @@ def _is_one_column(sample: list[str], header: str) -> bool:
     numbers = [line for line in sample if looks_like_number(line)]
     if 2 * len(numbers) <= len(sample) or any(re.search(r"\d[\t;|]", line) for line in sample):
         return False
-    if 2 * sum(" " in line for line in numbers) > len(numbers):
-        return len(header.split()) == 1
-    times = pd.Index([int(pair[1]) for line in numbers if (pair := re.match(r"(-?\d+),", line))])
-    return not (len(times) and (is_in_order(times) or times.min() >= 1000))
+    spaced = sum(" " in line for line in numbers)
+    if 2 * spaced <= len(numbers):
+        return "," not in header and not _starts_with_times(numbers, ",")
+    has_unspaced = spaced < len(numbers) and not _starts_with_times(numbers, " ")
+    return len(header.split()) == 1 or has_unspaced
+
+
+def _starts_with_times(lines: list[str], mark: str) -> bool:
+    starts = [re.match(rf"(-?\d+(\.\d+)?){mark}", line) for line in lines]
+    times = pd.Index([float(start[1]) for start in starts if start])
+    return len(times) > 0 and (is_in_order(times) or times.min() >= 1000)
 
 
 def _split_fields(lines: list[str], separator: str) -> pd.DataFrame:

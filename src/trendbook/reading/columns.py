@@ -12,7 +12,7 @@ from trendbook.reading.times import is_row_number
 
 def pick_rows(table: Table, column: list[Name]) -> tuple[pd.DataFrame, list[str]]:
     """Return the rows that bear the labels in `column`, and those labels."""
-    rows, labels = table.rows, []
+    rows, labels = table.rows, list[str]()
     for label in [name for name in column if isinstance(name, str) and table.find(name) is None]:
         words = rows[[name for name in rows if not holds_numbers(table.rows[name])]]
         has_label = words.map(str.lower).eq(label.strip().lower()).any(axis=1)
@@ -21,11 +21,11 @@ def pick_rows(table: Table, column: list[Name]) -> tuple[pd.DataFrame, list[str]
     return rows, labels
 
 
-def find_named(table: Table, wanted: list[Name], among: list[Name]) -> list[Name]:
+def find_named(table: Table, wanted: list[Name], among: list[Name], kind: str) -> list[Name]:
     """Return the columns that the caller names, which must be among those given."""
     found = [name for name in map(table.find, wanted) if name is not None and name in among]
     if len(set(found)) < len(wanted):
-        raise ValueError(f"cannot use {wanted}: the columns to choose from are {among[:12]}.")
+        raise ValueError(f"cannot find {wanted} among the {kind}, {among[:12]}.")
     return found
 
 

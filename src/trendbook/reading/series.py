@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -79,7 +80,7 @@ def read_series(
         raise ValueError(f"{path.name}: {error}") from None
 
 
-def _as_list(columns: Columns, argument: str) -> list[Name]:
+def _as_list(columns: Any, argument: str) -> list[Name]:
     names = list(columns) if isinstance(columns, list | tuple) else [columns]
     if columns is not None and not all(isinstance(name, str | int | np.integer) for name in names):
         raise TypeError(f"{argument} must be a name, a position or a list, not {columns!r}.")
@@ -90,9 +91,10 @@ def _read(path: Path, column: list[Name], time: list[Name], dayfirst: bool | Non
     cells, separator = read_cells(path)
     table = find_table(cells, separator)
     rows, labels = pick_rows(table, column)
-    time_names = find_named(table, time, list(rows)) or find_time(rows)
+    time_names = find_named(table, time, list(rows), "columns") or find_time(rows)
     others = beside_time(rows, time_names)
-    chosen = find_named(table, [name for name in column if name not in labels], others)
+    wanted = [name for name in column if name not in labels]
+    chosen = find_named(table, wanted, others, "rows' labels or the value columns")
     if len(chosen) > 1:
         raise ValueError(f"column= names {chosen}, but only one column is read at a time.")
     stacked = None if chosen else stack_times_across(rows, time_names)

@@ -73,13 +73,14 @@ def _find_headings(top: pd.DataFrame, data_columns: pd.Index, counts: pd.Series)
     is_faulty = (counts[above.index] > 0) | above.apply(_is_faulty_data, axis=1)
     is_heading = has_words[above.index] & (above.map(_names_time).any(axis=1) | ~is_faulty)
     is_heading[first_clean] = False
-    if is_heading.any():
-        last_two = is_heading.loc[: is_heading[::-1].idxmax()].tail(2)
-        return top.loc[last_two.index[last_two]]
-    if _is_header_of_pandas(top):
-        return top.head(1)
-    is_wide_header = top.loc[:first_clean].apply(_has_times_across, axis=1)
-    return top.loc[is_wide_header.index[is_wide_header][:1]]
+    headings = above.index[is_heading]
+    if (above.loc[headings[-1:]].iloc[:, -1] == "").all():  # then the header may be in numbers
+        for line, row in top.loc[:first_clean].iterrows():
+            if counts[line] == counts.max() and _has_times_across(row):
+                return top.loc[[line]]
+    if headings.empty:
+        return top.head(1 if _is_header_of_pandas(top) else 0)
+    return top.loc[above.loc[: headings[-1]].index[-2:].intersection(headings)]
 
 
 def _is_header_of_pandas(top: pd.DataFrame) -> bool:
@@ -100,8 +101,10 @@ def _is_header_of_pandas(top: pd.DataFrame) -> bool:
 
 def _has_times_across(row: pd.Series) -> bool:
     times = [cell for cell in row if is_datum(cell)]
-    is_times = holds_years(times) or holds_dates(times) and len(times) > 2
-    return is_times and len(set(times)) > 1 and not is_datum(row.iloc[0])
+    # Any two numbers are evenly spaced, so two must be a year and the next, after a label.
+    is_pair = len(times) == 2 and holds_years(times) and not is_datum(row.iloc[0])
+    is_enough = len(set(times)) > 2 or (is_pair and int(times[1][:4]) - int(times[0][:4]) == 1)
+    return is_enough and (holds_years(times) or holds_dates(times[-2:]))
 
 
 def _is_faulty_data(row: Iterable[str]) -> bool:

@@ -33,7 +33,7 @@ _CALENDAR = "|".join(_NAMES[unit] for unit in ("date", "year", "quarter", "month
 _VAGUE = r"time|(time )?period|seas(on)?|year ?(month|quarter|week)|yyyymm(dd)?|week|decimal.*"
 # What comes before each unit in the joined text, and the units that can follow a year.
 _MARKS = {"quarter": "-Q", "week": "-W", "day of year": "-D", "month": "-", "day": "-"}
-_WITHIN_YEAR = (["month", "day"], ["day of year"], ["week"], ["month"], ["quarter"], [])
+_WITHIN_YEAR = (["month", "day"], ["day of year"], ["month"], ["week"], ["quarter"])
 
 
 def find_time(rows: pd.DataFrame) -> list[Name]:
@@ -61,16 +61,17 @@ def join_time(columns: pd.DataFrame) -> pd.Series:
     if len(parts) == 1 or not {"date", "year"} & set(parts):
         return _mark_unit(columns.iloc[:, 0])
 
-    time = parts.get("date", parts.get("year"))
+    time = parts["date"] if "date" in parts else _whole(parts["year"])
     if "date" not in parts:
-        time = _whole(time)
         kinds.require(time.str.fullmatch(r"\d{4}"), time, "is not a four-digit year.")
-        if "day" in parts and "month" not in parts and _largest(parts["day"]) > 31:
+        if "day" in parts and not {"month", "day of year"} & set(parts):
+            if not _largest(parts["day"]) > 31:
+                raise ValueError("there are days but no months. Name a day of the year DOY.")
             parts["day of year"] = parts["day"]
-        for unit in next(units for units in _WITHIN_YEAR if set(units) <= set(parts)):
+        for unit in next((units for units in _WITHIN_YEAR if set(units) <= set(parts)), []):
             time = time + _MARKS[unit] + _whole(parts[unit])
     clock = [_whole(parts[unit]) for unit in ("hour", "minute", "second") if unit in parts]
-    if holds(time, ".*:.*") or not (clock or "clock" in parts):
+    if holds(time, ".*:.*") or not {"clock", "hour"} & set(parts):
         return _mark_unit(time) if "date" in parts else time
     if "clock" in parts:
         return time + " " + parts["clock"]

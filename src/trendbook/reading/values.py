@@ -30,8 +30,8 @@ def parse_values(text: pd.Series, separator: str, notes: str) -> np.ndarray:
         values[present] = _parse_numbers(text[present], separator)
     require(~present | np.isfinite(values), text, "is not a finite number. If missing, write NA.")
 
-    for code in map("".join, _DECLARED_CODE.findall(notes.replace("−", "-") + "\n")):
-        values[values == float(code.replace(",", "."))] = np.nan
+    for declared in map("".join, _DECLARED_CODE.findall(notes.replace("−", "-") + "\n")):
+        values[values == float(declared.replace(",", "."))] = np.nan
     for code in _undeclared_codes(values):
         is_code = values == code
         warnings.warn(
