@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from contextlib import closing
-from itertools import takewhile
+from itertools import repeat, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -86,10 +86,11 @@ def _starts_with_times(lines: list[str], mark: str) -> bool:
 
 def _split_fields(lines: list[str], separator: str) -> pd.DataFrame:
     if separator == " ":  # a comment's mark is not a cell, and a run of spaces is one separator
-        lines = [re.sub(r"^([#%]) ", r"\1", " ".join(line.split())) for line in lines]
-    width = 1 + max(line.count(separator) for line in lines)
+        lines = [" ".join(line.split()) for line in lines]
+        lines = [line.replace(" ", "", 1) if line[:2] in ("# ", "% ") else line for line in lines]
+    width = 1 + max(map(str.count, lines, repeat(separator)))
     _check_size(width * len(lines), MAX_CELLS, "cells")
-    if width == 1:  # this is how pandas writes a missing value that is alone on its line
+    if width == 1 and '""' in lines:  # how pandas writes a missing value that is alone on its line
         lines = ["NA" if line == '""' else line for line in lines]
     # pandas takes the number of columns from the first line, which may be a title. So a line as
     # wide as any goes first, as line 0.

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -47,11 +48,10 @@ def parse_values(text: pd.Series, separator: str, notes: str) -> np.ndarray:
 
 def _parse_numbers(text: pd.Series, separator: str) -> np.ndarray:
     cells = text.to_numpy(dtype=object)
-    if separator in (",", " ") or _count_readable(cells, ",") < len(cells):
-        try:
-            return cells.astype(float)  # the usual case: nothing but Python's own spelling
-        except ValueError:
-            pass
+    with suppress(ValueError):
+        values = cells.astype(float)  # the usual case: nothing but Python's own spelling
+        if separator in (",", " ") or _count_readable(cells, ",") < len(cells):
+            return values
     readable = {decimal: _count_readable(cells, decimal) for decimal in ".,"}
     complaint = "is not a number like the others. Write a plain number, or NA if it is missing."
     require(np.arange(len(cells)) < max(readable.values()), text, complaint)
