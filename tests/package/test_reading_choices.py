@@ -19,12 +19,13 @@ LONG = (
 )
 GROUPED = ",,Rain,,\nCountry,Code,1990,1991,1992\nChad,TCD,1,2,3\nIndia,IND,,5,6\n"
 LABELS_LAST = "1992,1991,1990,Code,Country\n3,2,1,TCD,Chad\n6,5,,IND,India\n"
+DATES_ACROSS = "Land,Code,Lat,1/1/1990,1/1/1991,1/1/1992\nChad,TCD,15,1,2,3\nIndia,IND,21,,5,6\n"
 TWO_COLUMNS = "Entity,Year,Low,High\nChad,1990,1,2\nIndia,1990,3,4\n"
 TWO_LABELS = "Land,Kind,1990,1991\nChad,Rain,1,2\nIndia,Rain,3,4\nChad,Sun,5,6\n"
 WEEKLY = "year,month,day,decimal,mean,n\n1980,1,6,1980.015,1.5,7\n1980,1,13,1980.034,2.5,6\n"
 
 
-@pytest.mark.parametrize("text", [WIDE, LONG, GROUPED, LABELS_LAST])
+@pytest.mark.parametrize("text", [WIDE, LONG, GROUPED, LABELS_LAST, DATES_ACROSS])
 @pytest.mark.parametrize("label", ["India", "india ", "IND"])
 def test_a_label_picks_rows(text, label):
     assert_holds(read(text, label), "1990 1991 1992", [np.nan, 5, 6])

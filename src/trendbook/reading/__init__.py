@@ -1,8 +1,8 @@
 """Reading a time series from a file as it was downloaded, or as a spreadsheet saved it.
 
 A file becomes a grid of text (`cells`), and the table is found in the grid (`table`). Some columns
-tell the time (`times`) and one holds the values (`columns`). Last, their text is parsed (`dates`,
-`values`). All along, a row's index is its line number, so that an error can name the line.
+tell the time (`times`, `units`) and one holds the values (`columns`), as their text shows
+(`kinds`). Last, that text is parsed (`dates`, `values`). Rows are indexed by line, for errors.
 """
 
 from trendbook.reading.climdiv import read_climdiv

@@ -34,7 +34,7 @@ def parse_dates(text: pd.Series, dayfirst: bool | None) -> pd.Series:
     reading = complete[0] if len(complete) == 1 else _settle_order(complete, text)
 
     dates = reading["date"]
-    new_year = dates.dt.dayofyear < 7  # pandas lets a year's days and weeks run over into the next
+    new_year = dates.dt.day_of_year < 7  # pandas lets days and weeks run over into the next year
     require(~words[new_year].str.contains("D366|W53"), text[new_year], "is past the year's end.")
     if len(dates) > 1 and (dates.dt.month == (dates.dt.year + 1) % 100).all():
         require(~words.str.fullmatch(r"\d{4} \d\d"), text, "may be a month or a span of two years.")

@@ -15,7 +15,8 @@ from trendbook.reading.columns import beside_time, find_named, find_value, pick_
 from trendbook.reading.dates import parse_dates
 from trendbook.reading.kinds import require
 from trendbook.reading.table import Name, find_table
-from trendbook.reading.times import find_time, is_finest, join_time, stack_times_across
+from trendbook.reading.times import find_time, is_finest, stack_times_across
+from trendbook.reading.units import join_time
 from trendbook.reading.values import parse_values
 
 Columns = Name | Sequence[Name] | None
@@ -112,9 +113,7 @@ def _read(path: Path, column: list[Name], time: list[Name], dayfirst: bool | Non
         _check_positions_are_certain(rows.iloc[:, 0], cells)
         index = pd.RangeIndex(len(rows))
     else:
-        raise ValueError(
-            f"no dates or years in {list(rows)[:12]}. Name the time's column in time=."
-        )
+        raise ValueError(f"no dates or years in {list(rows)[:12]}. Choose the time with time=.")
 
     name = find_value(rows, chosen or others, labels)
     title = ", ".join(labels) or (name if isinstance(name, str) else None)

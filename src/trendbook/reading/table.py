@@ -74,9 +74,10 @@ def _find_headings(top: pd.DataFrame, data_columns: pd.Index, counts: pd.Series)
     is_heading = has_words[above.index] & (above.map(_names_time).any(axis=1) | ~is_faulty)
     is_heading[first_clean] = False
     headings = above.index[is_heading]
-    if (above.loc[headings[-1:]].iloc[:, -1] == "").all():  # then the header may be in numbers
+    # If no heading reaches the last column, the header may be a row of years or dates.
+    if (above.loc[headings[-1:]].iloc[:, -1] == "").all():
         for line, row in top.loc[:first_clean].iterrows():
-            if counts[line] == counts.max() and _has_times_across(row):
+            if 2 * counts[line] > counts.max() and _has_times_across(row):
                 return top.loc[[line]]
     if headings.empty:
         return top.head(1 if _is_header_of_pandas(top) else 0)
