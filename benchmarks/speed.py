@@ -23,7 +23,7 @@ from statsmodels.tsa.statespace.structural import UnobservedComponents
 from whittaker_eilers import WhittakerSmoother
 
 import trendbook as tb
-from benchmarks import costs, lecture
+from benchmarks import calls, costs, lecture
 from benchmarks.tables import duration, print_table, timed
 from trendbook.inputs.arrays import Floats
 
@@ -201,6 +201,7 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "step-search": step_search,
     "default": default_fit,
     "change-points": change_points,
+    "calls": calls.every_call,
     "lecture": lecture.compare,
     "scaling": costs.scaling,
     "cold-start": costs.cold_start,

@@ -18,10 +18,12 @@ from trendbook.inputs.problem import check_problem
 from trendbook.inputs.series import check_series
 from trendbook.model.defaults import Judgement
 from trendbook.show.plots import plot_errors
-from trendbook.solvers.path import check_model, describe_model, solve_path, strongest_pull
+from trendbook.solvers.path import check_model, describe_model, df_along, strongest_pull
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_COLUMNS = pd.Index(["error", "se", "df"])
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -128,19 +130,19 @@ def cross_validate(
     scores = search(rows, grid, basis, penalty, plan)
     df = {}
     with progress_bar(len(scores.lams), "Counting degrees of freedom") as bar:
-        for solution in solve_path(rows.points, scores.lams.tolist(), basis, penalty):
-            df[solution.lam] = solution.df
+        for lam, freedom in df_along(rows.points, scores.lams, basis, penalty):
+            df[lam] = freedom
             bar.update()
 
     index, count = pd.Index(scores.lams, name="lam"), len(plan.recipes)
     se = scores.by_fold.std(axis=1, ddof=1) / np.sqrt(count) if count > 1 else 0 * scores.errors
-    columns = {"error": scores.errors, "se": se, "df": [df[lam] for lam in scores.lams]}
+    table = np.column_stack([scores.errors, se, [df[lam] for lam in scores.lams.tolist()]])
     by_fold = pd.DataFrame(scores.by_fold, index, pd.RangeIndex(1, count + 1, name="fold"))
     close = np.flatnonzero(scores.errors <= scores.errors[scores.best] + se[scores.best])
     best, one_se = scores.best_lam, float(scores.lams[close[-1]])
     if grid is not None:
         _warn_at_edge(scores, rows.points, basis, penalty)
-    errors, reason = pd.DataFrame(columns, index), scores.reason
+    errors, reason = pd.DataFrame(table, index, _COLUMNS.view()), scores.reason
     if beside.harmonics:
         reason += f"; {describe_cycles(problem, beside)} was taken out first"
     return CrossValidation(errors, by_fold, best, one_se, basis, penalty, plan.name, reason)

@@ -84,7 +84,7 @@ class Trend:
         )
 
     def _by_row(self, per_point: Any) -> Floats:
-        if np.ndim(per_point) == 0:
+        if not isinstance(per_point, np.ndarray):
             return np.full(len(self._rows.values), float(per_point))
         return per_point[self._rows.point_of_row]
 

@@ -82,3 +82,22 @@ def test_a_comparison_needs_common_times():
             tb.compare_trends(first, second)
     with pytest.raises(ValueError, match="length"):
         tb.compare_trends([1, 2, 3], [1, 2])
+
+
+@pytest.mark.parametrize("digits", [15, 3])
+def test_decimal_times_match_however_they_were_worked_out(digits):
+    y = np.random.default_rng(0).normal(size=1580)
+    a = pd.Series(y, 1895 + np.arange(1580) / 12)
+    b = pd.Series(y - 2, np.arange(1895, 2100, 1 / 12)[:1580].round(digits))
+    difference = tb.compare_trends(a, b[::-1], 100).trend
+    assert difference.index.equals(a.index) and np.allclose(difference, 2)
+
+
+def test_differing_steps_are_refused_but_gaps_are_not():
+    monthly = tb.datasets.temperature("CA")
+    with pytest.raises(ValueError, match="Average a to the steps of b"):
+        tb.compare_trends(monthly, monthly.resample("YS").mean())
+    with pytest.raises(ValueError, match="b has about 4 times"):
+        tb.compare_trends(pd.Series(1.0, range(9)), pd.Series(1.0, np.arange(36) / 4))
+    some = monthly.sample(300, random_state=0)
+    assert len(tb.compare_trends(monthly, some, 100).trend) == 300

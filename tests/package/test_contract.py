@@ -158,7 +158,7 @@ def test_times_that_differ_by_rounding_are_equal(model):
 
 def test_centuries_of_nanosecond_dates(model):
     x = pd.to_datetime(["1700-01-01", "1850-06-15", "1990-02-20", "2020-03-09"])
-    days = (x - x[0]).days
+    days = (x.as_unit("s") - x.as_unit("s")[0]).days
     assert_same(trend(Y[:4], 1, model, x=x.as_unit("ns")), trend(Y[:4], 1, model, x=days))
 
 

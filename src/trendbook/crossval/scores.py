@@ -9,7 +9,7 @@ from trendbook.crossval.folds import Folds, Split
 from trendbook.inputs.arrays import ROUNDING, Floats
 from trendbook.inputs.points import Points
 from trendbook.inputs.series import Rows
-from trendbook.solvers.path import FREE_COLUMNS, coarse_grid, solve_path
+from trendbook.solvers.path import FREE_COLUMNS, coarse_grid, errors_along, solve_path
 
 QUIET_SECONDS = 3  # a search shows no progress bar until it has run this long
 FINE_STEPS = 4  # the coarse grid's steps on either side of its best value are cut into this many
@@ -63,10 +63,9 @@ def _score(
             f"One of the folds leaves too few observed points to fit: the {basis} basis needs "
             f"{FREE_COLUMNS[basis]}. Hold out fewer."
         )
-    y, weights, squares = training.y[tested], rows.points.weights[held_out], {}
-    for solution in solve_path(training, lams.tolist(), basis, penalty):
-        misses = y - solution.at_points(tested)
-        squares[solution.lam] = float(misses @ (weights * misses))
+    weights, squares = rows.points.weights[held_out], {}
+    for lam, total in errors_along(training, lams, basis, penalty, tested, weights):
+        squares[lam] = total
         bar.update()
     # Rows at one time were pooled, but each is scored: add back their scatter about their mean.
     scatter = 0.0 if isinstance(rows.point_of_row, slice) else rows.scatter[held_out].sum()

@@ -111,6 +111,6 @@ def as_grid(lams: Any) -> Floats:
     grid = np.unique(as_numbers(lams, "lams"))
     if not 0 < len(grid) <= MOST_LAMS:
         raise ValueError(f"lams must have from 1 to {MOST_LAMS:,} values, not {len(grid):,}.")
-    for lam in grid:
+    for lam in (grid[0], grid[-1]):  # NaN comes last
         as_lam(lam, "Each of lams")
     return grid

@@ -6,6 +6,10 @@ from typing import Any
 import numba
 import numpy as np
 
+# For indices that are unsigned, as those of `span` are.
+ZERO: Any = np.uint64(0)
+ONE: Any = np.uint64(1)
+
 
 def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile on first use. With ``NUMBA_DISABLE_JIT=1`` the same source runs as Python."""

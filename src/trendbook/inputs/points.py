@@ -17,6 +17,14 @@ class Points:
     weights: Floats
     uneven_t: Floats | None = None  # None stands for 0, 1, 2, ...
 
+    @classmethod
+    def plain(cls, y: Floats) -> "Points":
+        """Evenly spaced, with weights of one. On a short series, finding that out costs a fit."""
+        points = cls(y, np.empty(len(y)))
+        points.weights.fill(1)
+        points.heaviest, points.complete, points.relative_weights = 1.0, True, points.weights
+        return points
+
     @cached_property
     def t(self) -> Floats:
         return np.arange(len(self.y), dtype=float) if self.uneven_t is None else self.uneven_t

@@ -90,20 +90,19 @@ def check_series(y: Any, x: Any, weights: Any, least: int) -> Rows:
     else:
         times = None if index is None else as_times(index, "y's index")
 
-    row_weights = np.ones(len(values)) if weights is None else _as_weights(weights, len(y), index)
-    filled, missing, observed = values, np.isnan(values), len(values)
-    if weights is not None or np.count_nonzero(missing):
-        row_weights[missing] = 0
+    points = Points.plain(values)
+    if weights is not None or np.count_nonzero(np.isnan(values)):
+        row_weights = points.weights if weights is None else _as_weights(weights, len(y), index)
+        row_weights[np.isnan(values)] = 0
         missing = row_weights == 0
-        filled = np.where(missing, values[missing.argmin()] if len(values) else 0, values)
-        observed -= int(np.count_nonzero(missing))
-    _require_observed(observed, least)
+        _require_observed(len(values) - int(np.count_nonzero(missing)), least)
+        points = Points(np.where(missing, values[missing.argmin()], values), row_weights)
+    _require_observed(len(values), least)
 
+    row_weights = points.weights
     point_of_row: Integers | slice = slice(None)
-    if times is None or plainly_even(times):
-        points = Points(filled, row_weights)
-    else:
-        points, point_of_row = _pool(times, filled, row_weights)
+    if times is not None and not plainly_even(times):
+        points, point_of_row = _pool(times, points.y, row_weights)
         _require_observed(int(np.count_nonzero(points.weights)), least)
     label = None if index is None else y.name
     return Rows(points, values, row_weights, times, point_of_row, index, label)

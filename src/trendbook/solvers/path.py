@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from trendbook.inputs.arrays import ROUNDING, Floats
+from trendbook.inputs.arrays import ROUNDING, Floats, Integers
 from trendbook.inputs.checks import check_choice
 from trendbook.inputs.points import Points
 from trendbook.solvers.relu_lasso import relu_lasso
 from trendbook.solvers.solutions import Kinks, Smooth, Solution, Steps
-from trendbook.solvers.step_lasso import step_lasso
+from trendbook.solvers.step_lasso import scratch_for, step_lasso
+from trendbook.solvers.step_values import step_errors
 
 # How many leading columns of each basis go unpenalised.
 FREE_COLUMNS = {"relu": 2, "step": 1}
@@ -34,11 +35,44 @@ def solve_path(points: Points, lams: list[float], basis: str, penalty: str) -> I
     return _kinks_path(points, lams) if basis == "relu" else _steps_path(points, lams)
 
 
+def errors_along(
+    points: Points, lams: Floats, basis: str, penalty: str, tested: Integers, weights: Floats
+) -> Iterator[tuple[float, float]]:
+    """Each lam, with the weighted sum of its fit's squared misses at the tested points."""
+    if (basis, penalty) == ("step", "lasso"):
+        lams = np.sort(lams)
+        yield from zip(lams.tolist(), _step_scores(points, lams, tested, weights)[0], strict=True)
+        return
+    y, t = points.y[tested], points.t[tested]
+    for solution in solve_path(points, lams.tolist(), basis, penalty):
+        misses = y - (solution.trend[tested] if penalty == "ridge" else solution.at(t))
+        yield solution.lam, float(misses @ (weights * misses))
+
+
+def df_along(
+    points: Points, lams: Floats, basis: str, penalty: str
+) -> Iterator[tuple[float, float]]:
+    """Each of some ascending lams, with its fit's degrees of freedom."""
+    if (basis, penalty) == ("step", "lasso"):
+        df = _step_scores(points, lams, np.empty(0, np.int64), np.empty(0))[1]
+        return zip(lams.tolist(), df, strict=True)
+    return ((fit.lam, fit.df) for fit in solve_path(points, lams.tolist(), basis, penalty))
+
+
+def _step_scores(
+    points: Points, lams: Floats, tested: Integers, weights: Floats
+) -> tuple[Floats, Floats]:
+    seen = points.observed
+    fitted = seen.t, seen.y, seen.relative_weights
+    held_out = points.t[tested], points.y[tested], weights
+    return step_errors(fitted, held_out, lams / points.heaviest, scratch_for(seen.y))
+
+
 def _steps_path(points: Points, lams: list[float]) -> Iterator[Steps]:
     # Runs only ever merge as lam grows, so each fit's runs can be the points of the next.
     y, weights, starts = points.observed.y, points.observed.relative_weights, None
     for lam in sorted(lams):
-        kept, levels, y, weights = step_lasso(y, weights, lam / points.heaviest)
+        kept, levels, y, weights = step_lasso(y, weights, lam / points.heaviest, scratch_for(y))
         starts = kept if starts is None else starts[kept]
         yield Steps(points, lam, starts, levels)
 

@@ -8,7 +8,7 @@ import numpy as np
 from trendbook.inputs.arrays import Floats, Integers
 from trendbook.inputs.points import Points
 from trendbook.solvers import ridge
-from trendbook.solvers.step_lasso import step_values
+from trendbook.solvers.step_values import spread_levels, step_values
 
 # Relative to the largest weight. Beyond these, a ridge fit equals its limit to the last digit.
 RIDGE_LAM_RANGE = (1e-70, 1e100)
@@ -37,9 +37,6 @@ class Smooth:
     def at(self, t: Floats) -> Floats:
         return follow_line(t, self.points.t, self.trend, self.basis == "relu")
 
-    def at_points(self, positions: Integers) -> Floats:
-        return self.trend[positions]
-
     def variances(self) -> Floats:
         """The diagonal of ``inv(W + lam D'D)``."""
         kernel = ridge.relu_variances if self.basis == "relu" else ridge.step_variances
@@ -64,9 +61,6 @@ class Kinks:
 
     def at(self, t: Floats) -> Floats:
         return follow_line(t, self.points.observed.t[self.nodes], self.values, straight_on=True)
-
-    def at_points(self, positions: Integers) -> Floats:
-        return self.at(self.points.t[positions])
 
     @cached_property
     def trend(self) -> Floats:
@@ -100,14 +94,11 @@ class Steps:
     def at(self, t: Floats) -> Floats:
         return step_values(self.points.observed.t, self.starts, self.levels, t)
 
-    def at_points(self, positions: Integers) -> Floats:
-        return self.at(self.points.t[positions])
-
     @cached_property
     def trend(self) -> Floats:
         if not self.points.complete:
             return self.at(self.points.t)
-        return np.repeat(self.levels, np.diff(np.append(self.starts, len(self.points.y))))
+        return spread_levels(self.starts, self.levels, np.empty(len(self.points.y)))
 
     @property
     def knots(self) -> Integers:
@@ -142,5 +133,5 @@ class Broken:
         return follow_line(t, self.points.t, self.trend, straight_on=self.sloped)
 
 
-# Each gives its values ``at`` ascending times in steps, or ``at_points`` by their positions.
+# Each gives its values ``at`` ascending times in steps.
 Solution = Smooth | Kinks | Steps
