@@ -91,8 +91,8 @@ def find_changepoints(
     must explain the data better than a line or a smooth curve, a season and noise with a memory
     can without it. Bends are judged against a straight line, so a smooth curve comes out as a few
     bends, whose dates mean little. Each interval takes the other change-points as known.
-    Change-points are at least four values from each
-    other and from the ends, and up to three wild values in a row are set aside as outliers.
+    Change-points are at least four values from each other and from the ends, and up to three wild
+    values in a row are set aside as outliers.
 
     Parameters
     ----------

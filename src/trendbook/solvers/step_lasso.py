@@ -39,7 +39,7 @@ def pull_tight(
     """Mark the touches inside each piece, in one pass from left to right.
 
     From the last sure touch, keep the shortest way to the newest point of the ceiling (side 0) and
-    of the floor (side 1, stored upside down).
+    of the floor (side 1, stored upside down). Indices are unsigned only because that is quicker.
     """
     ways = np.empty((len(y), 2, 3))  # the edges of each side's way, in order
     unjoined = np.empty((2, 2))  # the width and rise since each way's last corner
