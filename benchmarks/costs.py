@@ -18,6 +18,7 @@ CALLS = {
     "Step ridge, with df": "tb.fit_trend(y, 1e5, basis='step').df",
     "ReLU LASSO, few knots": "tb.fit_trend(y, 1e-3 * tb.lam_max(y), penalty='lasso')",
     "ReLU LASSO, nearly all knots": "tb.fit_trend(y, 0.01, penalty='lasso')",
+    "ReLU LASSO, sawtooth": "y[::2], y[1::2] = 0, 1; tb.fit_trend(y, 0.2, penalty='lasso')",
     "Step LASSO": "tb.fit_trend(y, 1e3, basis='step', penalty='lasso')",
     "Default lam, and band": "tb.fit_trend(y).band()",
     "Default lam, step LASSO": "tb.fit_trend(y, basis='step', penalty='lasso')",
@@ -25,11 +26,12 @@ CALLS = {
     "Change-points": "tb.find_changepoints(y)",
 }
 SCALING = """
-import resource, time, trendbook as tb
-y = tb.datasets.blocks(2000)["y"].to_numpy(); {call}
+import re, time, trendbook as tb
+y = tb.datasets.blocks(2000)["y"].to_numpy(copy=True); {call}
 y = tb.datasets.blocks({n})["y"].to_numpy(copy=True)
 start = time.perf_counter(); {call}
-print([time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024])
+taken, status = time.perf_counter() - start, open("/proc/self/status").read()
+print([taken, int(re.search(r"VmHWM:\\s*(\\d+)", status)[1]) / 1024])
 """
 STARTING = """
 import time; marks = [time.perf_counter()]
@@ -52,7 +54,6 @@ def scaling() -> Iterator[dict[str, str]]:
         for n in (100_000, 1_000_000, 10_000_000):
             seconds, mebibytes = _run(SCALING.format(call=call, n=n))
             row[f"n = {n:,}"] = duration(seconds)
-        # A process starts with its parent's peak, so only the largest run's is its own.
         yield row | {"Peak memory": f"{mebibytes:,.0f} MiB"}
 
 

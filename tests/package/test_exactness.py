@@ -149,7 +149,7 @@ def test_periodic_and_polynomial_series_along_any_grid(pattern, polynomial, n, l
 
 @pytest.mark.parametrize("shape", ["sawtooth", "parabola", "both"])
 def test_the_work_is_bounded_where_knots_would_come_one_at_a_time(shape, monkeypatch):
-    monkeypatch.setattr(relu_lasso, "LAST_PATIENCE", 2 * relu_lasso.PATIENCE)
+    monkeypatch.setattr(relu_lasso, "LAST_PATIENCE", 80)
     shapes = hard_series(20_000)
     y = (shapes | {"both": shapes["sawtooth"] + shapes["parabola"]})[shape]
     lams = [0.2, 0.2499, 0.25, 0.4, 0.5, 2, *np.logspace(1, 7, 13)]

@@ -25,6 +25,8 @@ SETTINGS = {
     "html_copy_source": False,  # the sources hold the solutions
     "togglebutton_open_on_print": False,
 }
+# These do nothing while pages are read. They do not say so, which would keep pages to one core.
+SAFE_BUT_SILENT = {"sphinx-mathjax-offline", "sphinx_multitoc_numbering"}
 
 
 def configure(app: Sphinx, config: Config) -> None:
@@ -44,6 +46,8 @@ def start(app: Sphinx) -> None:
     shutil.rmtree(app.outdir)
     app.outdir.mkdir()
     require_distinct_labels(map(read_page, page_names(ROOT / app.config.external_toc_path)))
+    for name in app.extensions.keys() & SAFE_BUT_SILENT:
+        app.extensions[name].parallel_read_safe = True
     if all(extension.parallel_read_safe for extension in app.extensions.values()):
         app.parallel = min(os.cpu_count() or 1, 4)
 

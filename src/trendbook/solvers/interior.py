@@ -26,15 +26,13 @@ def guess_signs(t: Floats, y: Floats, weights: Floats, limit: float) -> NDArray[
     sizes = np.maximum([bends, -bends], 0) + np.abs(bends).mean()
     rooms, first = np.full_like(sizes, limit), sizes.mean() * limit
     for _ in range(MOST_STEPS):
-        targets = AIM * np.mean(sizes * rooms) / rooms - sizes
-        gives = sizes / rooms
-        pulls = _newton_step(weights, spacing, gives.sum(axis=0), targets[0] - targets[1])
-        room_moves = np.array([-pulls, pulls])
-        size_moves = targets - gives * room_moves
-        size_rates, room_rates = size_moves / sizes, room_moves / rooms
+        aim = AIM * np.mean(sizes * rooms)
+        gives, wanted = (sizes / rooms).sum(axis=0), np.subtract(*(aim / rooms - sizes))
+        room_rates = _newton_step(weights, spacing, gives, wanted) / rooms * [[-1], [1]]
+        size_rates = aim / (sizes * rooms) - 1 - room_rates
         stride = CAUTION / max(-size_rates.min(), -room_rates.min(), CAUTION)
-        sizes += stride * size_moves
-        rooms += stride * room_moves
+        sizes *= 1 + stride * size_rates
+        rooms *= 1 + stride * room_rates
         if np.mean(sizes * rooms) < ENOUGH * first:
             break
     # Of each pair, the one that is falling faster is on its way to zero.

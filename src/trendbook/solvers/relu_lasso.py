@@ -21,8 +21,8 @@ Signs = NDArray[np.int8]
 Line = tuple[Integers, Signs, Floats, Floats]  # nodes; then the sign, value and bend at each
 
 FELL, STUCK, TOO_SLOW = range(3)  # what can become of the cost in a round
-# A search is given this many rounds, and each round this many passes over the series.
-PATIENCE, LAST_PATIENCE = 40, 10_000
+# A search is given some rounds, and each round as many passes over the series.
+PATIENCE, LAST_PATIENCE = 3, 10_000  # the first is for each doubling of the series' length
 
 
 def relu_lasso(
@@ -33,10 +33,10 @@ def relu_lasso(
     The search is quick unless knots have to come or go one at a time, as they can when a series
     has no noise. It then starts again from a better guess.
     """
-    search = partial(search_from, t, y, weights, lam / 2)
-    line = search(nodes, signs, PATIENCE)
+    search, patience = partial(search_from, t, y, weights, lam / 2), PATIENCE * len(t).bit_length()
+    line = search(nodes, signs, patience)
     if line is None and len(nodes) > 2:
-        line = search(nodes[[0, -1]], signs[[0, -1]], PATIENCE)
+        line = search(nodes[[0, -1]], signs[[0, -1]], patience)
     if line is None:
         signs = np.pad(guess_signs(t, y, weights, lam / 2), 1)
         nodes = np.union1d(np.flatnonzero(signs), nodes[[0, -1]])

@@ -54,10 +54,8 @@ def pull_tight(
             unjoined[1, WIDTH] += weight
             unjoined[0, RISE] += total
             unjoined[1, RISE] -= total
-            if i + 1 < stop:
-                side = np.uint64(
-                    y[i + ONE] < y[i]
-                )  # the fit can only jump the way that the data do
+            if i + 1 < stop:  # the fit can only jump the way that the data do
+                side = np.uint64(y[i + ONE] < y[i])
             else:
                 side = ZERO
                 unjoined[0, RISE] -= limit * (1 - touches[stop])
