@@ -51,10 +51,11 @@ def _jupyter_book(site: Path, *options: object, with_pdf: bool = False) -> None:
     # Sphinx keeps nearly all that it allocates, so looking for garbage only costs time.
     program = "import gc; gc.disable(); from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", program, "build", ".", "-q", *map(str, options)]
-    environment = os.environ | {"PYTHONUTF8": "1", "NO_COLOR": "1", "BOOK_PDF": "1" * with_pdf}
+    environment = os.environ | {"PYTHONUTF8": "1", "BOOK_PDF": "1" * with_pdf}
     run = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, encoding="utf-8")
     if run.returncode:
         shutil.rmtree(site, ignore_errors=True)
         # Jupyter Book ends with a traceback of its own, which says only that the build failed.
-        report = re.split(r'Traceback .*\n  File "<string>"', run.stderr)[0]
+        report = run.stderr.partition("Traceback (most recent call last):")[0] or run.stderr
+        report = re.sub(r"\[IPKernelApp\].*\n|\x1b\[[\d;]*m", "", report)
         raise BookError(report.replace(f"{ROOT}{os.sep}", "").strip())

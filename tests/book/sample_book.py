@@ -54,7 +54,7 @@ class SampleBook:
             capture_output=True,
             encoding="utf-8",
         )
-        output = result.stdout + result.stderr
+        output = (result.stdout + result.stderr).replace("chapters\\", "chapters/")
         assert (result.returncode == 0) == succeeds, output
         return output
 

@@ -31,12 +31,12 @@ def write_index(names: list[str], html: Path) -> None:
             text = re.sub(r"\s+", " ", part.get_text()).strip()
             if part.name in ("h1", "h2", "h3"):
                 title = title or text
-                section, part["id"] = text, part.find_parent("section").get("id", "")  # type: ignore
+                section, part["id"] = text, (part.find_parent("section") or part).get("id") or ""
             kind = "defining" if part.find("strong") and part.name == "p" else part.name
             if part.name == "dt":  # a function is known by its name, a term with its meaning
                 name_or_term = str(part["id"]) if "." in part["id"] else f"{text}:"
-                meaning = part.find_next("p")
-                section, text = name_or_term.rstrip(":"), f"{name_or_term} {meaning.get_text()}"  # type: ignore
+                meaning = part.find_next("p") or part
+                section, text = name_or_term.rstrip(":"), f"{name_or_term} {meaning.get_text()}"
             passages.append([f"chapters/{name}.html#{part['id']}", title, section, kind, text])
     (html / "passages.js").write_text(f"showResults({json.dumps(passages)})")
     for replaced in ("searchindex.js", "_static/searchtools.js"):
