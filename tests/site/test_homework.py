@@ -34,8 +34,11 @@ def test_the_addresses_turn_on_launch_links_and_links_to_the_site(tmp_path):
     assert "git+https://github.com/owner/course@main" in cells[1].source
     assert "(https://course.example/book/chapters/growth.html#fig-rate)" in cells[3].source
 
-    text = "".join(page.extract_text() for page in PdfReader(book.site / PDF_NAME).pages)
-    at_the_back = text.partition("Solution: Exercise 1.1")[2]
+    reader = PdfReader(book.site / PDF_NAME)
+    pages = [page.extract_text() for page in reader.pages]
+    back = reader.get_destination_page_number(reader.outline[-1])
+    text, at_the_back = "".join(pages[:back]), "".join(pages[back:])
+    assert "secret" not in text
     assert [word for word in SECRETS if word not in at_the_back] == ["secretalt"]
     assert r"\lambda" not in text
     assert "(2.1)" in text
