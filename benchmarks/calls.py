@@ -24,7 +24,8 @@ def _calls(n: int, folder: Path) -> dict[str, Callable[[], Any]]:
     y.to_csv(folder / "y.csv")
 
     def afresh() -> tb.TrendFit:
-        fit._posterior._sds = []  # or only the first call would do any work
+        for posterior in fit._posteriors:
+            posterior._sds = []  # or only the first call would do any work
         return fit
 
     return {

@@ -105,7 +105,7 @@ def summary(results: pd.DataFrame) -> pd.DataFrame:
 
     columns = {"regret": regret, "band": with_worst, "step band": with_worst}
     rest = ("simultaneous", "slope", "change", "swinging effect", "law's effect")
-    columns |= dict.fromkeys(rest, percent) | {"width": lambda values: f"{values.mean():.2f}"}
+    columns |= dict.fromkeys(rest, percent) | {"width": lambda values: f"{values.mean():.3f}"}
     return results.groupby("n").agg(columns).rename(columns=str.capitalize).reset_index()
 
 

@@ -165,11 +165,12 @@ class TrendFit(Trend):
         """A band for the trend, with columns ``lower`` and ``upper``.
 
         It widens at the ends and in gaps. A pointwise band holds the truth at about ``level`` of
-        the times. A simultaneous band holds all of it with that probability.
+        the times. A simultaneous band holds all of it with that probability. It also allows
+        for a wave too faint to be seen, so it is a little wider than the spread of ``draws``.
         """
         bands.check_level(level, simultaneous)
         edges = bands.interval(
-            self._solution.trend, *bands.level_band(self._posterior, level, simultaneous)
+            self._solution.trend, *bands.level_band(self._posteriors[0], level, simultaneous)
         )
         return self._table({edge: edges[edge] for edge in ("lower", "upper")})
 
@@ -263,8 +264,13 @@ class TrendFit(Trend):
         """Draw the slope with its 95% band. ``per`` is as in ``slope``."""
         return plot_slope(self._rows, self.slope(per), steps_in(per, self._rows)[1], ax)
 
-    @cached_property
+    @property
     def _posterior(self) -> Posterior:
+        return self._posteriors[1]
+
+    @cached_property
+    def _posteriors(self) -> list[Posterior]:
+        """The wary one, and the sober one."""
         if self.penalty == "lasso":
             raise ValueError(
                 "A LASSO fit has no band: its knots were picked by looking at the data, so an "
@@ -275,8 +281,8 @@ class TrendFit(Trend):
             raise ValueError(
                 f"Judging the noise needs at least {rules.FEWEST_POINTS} observed points."
             )
-        posterior = self._judgement.model.posterior
-        return posterior if self._chosen else posterior.at_least_as_rough_as(self.df)
+        both = [self._judgement.model.posterior, self._judgement.model.sober]
+        return both if self._chosen else [each.at_least_as_rough_as(self.df) for each in both]
 
     def _table(self, per_point: dict[str, Floats]) -> pd.DataFrame:
         columns = {name: self._by_row(values) for name, values in per_point.items()}

@@ -13,6 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import trendbook as tb
 from benchmarks.trends import Cell, measure
+from trendbook.model import rules
 
 Y = tb.datasets.smooth_pair(200)["y1"]
 CALIFORNIA = tb.fit_trend(tb.datasets.temperature("CA"))
@@ -49,17 +50,25 @@ def test_a_slope_on_plain_numbers_is_per_unit():
     assert_allclose(people.slope("decade"), people.slope(10))
 
 
-def test_intervals_agree_with_the_draws():
+def test_intervals_agree_with_the_draws(monkeypatch):
     draws, change = CALIFORNIA.draws(2000), CALIFORNIA.change(1970, 2020)
     rises = draws.loc["2020-01-01"] - draws.loc["1970-01-01"]
     assert_allclose(rises.quantile([0.025, 0.975]), change[["lower", "upper"]], atol=0.08)
-    band, whole = CALIFORNIA.band(), CALIFORNIA.band(simultaneous=True)
-    inside = [draws.ge(b["lower"], axis=0) & draws.le(b["upper"], axis=0) for b in (band, whole)]
-    assert inside[0].mean(axis=None) == pytest.approx(0.95, abs=0.015)
-    assert inside[1].all().mean() == pytest.approx(0.95, abs=0.04)
     slopes, slope = 12 * np.gradient(draws, axis=0).T, CALIFORNIA.slope()
     held = (slope["lower"].to_numpy() <= slopes) & (slopes <= slope["upper"].to_numpy())
     assert held.mean() == pytest.approx(0.95, abs=0.015)
+
+    def inside(fit, **options):
+        band = fit.band(**options)
+        return draws.ge(band["lower"], axis=0) & draws.le(band["upper"], axis=0)
+
+    # The band is wider than the draws, by its further lean and by nothing else.
+    assert inside(CALIFORNIA).mean(axis=None) > 0.95
+    monkeypatch.setattr(rules, "WARY_LEAN", rules.LEAN)
+    unwary = tb.fit_trend(CALIFORNIA.trend + CALIFORNIA.season + CALIFORNIA.residuals)
+    draws = unwary.draws(2000)
+    assert inside(unwary).mean(axis=None) == pytest.approx(0.95, abs=0.015)
+    assert inside(unwary, simultaneous=True).all().mean() == pytest.approx(0.95, abs=0.04)
 
 
 @given(start=st.floats(-50, 250), end=st.floats(-50, 250))

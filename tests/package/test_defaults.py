@@ -57,6 +57,13 @@ def test_regret_of_the_default(truth, noise, bound):
     assert np.mean(errors) <= bound * np.mean([least_error(y, signal, model) for y in draws])
 
 
+def test_the_default_does_not_draw_the_waves_that_its_band_allows_for():
+    rng, roof = np.random.default_rng(0), np.abs(np.linspace(-3, 2, 1000))
+    assert np.median([tb.fit_trend(y).df for y in rng.normal(size=(15, 400))]) < 2.5
+    fits = [tb.fit_trend(roof + noise, penalty="lasso") for noise in rng.normal(size=(15, 1000))]
+    assert np.mean([len(fit.knots) for fit in fits]) < 6
+
+
 def test_the_default_does_not_interpolate_a_series_with_little_noise():
     assert tb.fit_trend(np.log(tb.datasets.population())).df < 126 / 3
 

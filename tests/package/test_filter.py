@@ -10,6 +10,7 @@ from oracles import dense_model, noise_covariance, trend_covariance
 
 import trendbook as tb
 from trendbook.inputs.points import Points
+from trendbook.model import rules
 from trendbook.model.candidates import CANDIDATE, EVERY_NOISE, ODDS, SIDES, lean, make_candidates
 from trendbook.model.kalman import BEND, FREE, JUMP
 from trendbook.model.likelihood import log_likelihoods
@@ -188,7 +189,8 @@ def test_the_search_finds_the_evidence_that_brute_force_does(kind):
     rng = np.random.default_rng(0)
     record = make_record(Points(np.sin(np.arange(80) / 9) + rng.normal(size=80), np.ones(80)), 2)
     many = make_candidates(rng.random((40_000, SIDES[kind] + 1)), 80, 2, "curve", kind)
-    heights = log_likelihoods(record.track, record.columns, many) + lean(many["wiggles"], 80, 2)
+    heights = log_likelihoods(record.track, record.columns, many)
+    heights += rules.WARY_LEAN * lean(many["wiggles"], 80, 2)
     slope = np.log(FREE) / 2 + np.log(79)
     evidence = np.logaddexp.reduce(heights) + np.log(ODDS[kind] / len(many)) + slope
     assert weigh(record, (kind,)).evidence == pytest.approx(evidence, abs=0.3)

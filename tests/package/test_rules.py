@@ -8,6 +8,7 @@ import pytest
 
 import trendbook as tb
 from benchmarks.signals import draw_noise
+from benchmarks.trends import holds
 from trendbook.model import rules
 
 
@@ -43,18 +44,21 @@ def a_long_series_may_have_more_wiggles():
     return error(truth, truth + noises("independent", 3000, 1)) < 0.05
 
 
-def a_line_stays_nearly_straight():
-    return np.median([tb.fit_trend(y).df for y in noises("independent", 200, 9)]) < 3.5
+def a_line_has_a_well_known_slope():
+    slopes = [tb.fit_trend(y).slope() for y in noises("independent", 200, 9)]
+    return np.mean([slope["upper"] - slope["lower"] for slope in slopes]) < 0.03
 
 
-def plain_waves_are_found_in_slow_noise():
+def the_slope_of_waves_in_slow_noise_is_covered():
     truth = 1.5 * wave(4, 150)
-    return error(truth, truth + noises("AR 0.3", 150, 15)) < 0.35
+    fits = map(tb.fit_trend, truth + noises("AR 0.3", 150, 20))
+    return np.mean([holds(fit.slope(), np.gradient(truth)) for fit in fits]) > 0.9
 
 
-def a_roof_gets_few_knots():
-    ys = np.abs(np.linspace(-3, 2, 1000)) + noises("independent", 1000, 15)
-    return np.mean([len(tb.fit_trend(y, penalty="lasso").knots) for y in ys]) < 6
+def faint_waves_are_covered():
+    truth = 0.5 * wave(4, 400)
+    fits = map(tb.fit_trend, truth + noises("AR 0.7", 400, 40))
+    return np.mean([holds(fit.band(), truth) for fit in fits]) > 0.85
 
 
 def independent_noise_gets_a_narrow_band():
@@ -116,9 +120,9 @@ RULES = {
     "FEWEST_REPEATS": (1, slow_waves_are_trend),
     "DF_ALWAYS_ALLOWED": (1, a_short_clean_curve_is_followed),
     "POINTS_PER_EXTRA_DF": (np.inf, a_long_series_may_have_more_wiggles),
-    "FEWEST_WIGGLES": (3, a_line_stays_nearly_straight),
-    "LEAN": (0, plain_waves_are_found_in_slow_noise),
-    "KNOT_PRICE": (0, a_roof_gets_few_knots),
+    "FEWEST_WIGGLES": (3, a_line_has_a_well_known_slope),
+    "LEAN": (0, the_slope_of_waves_in_slow_noise_is_covered),
+    "WARY_LEAN": (rules.LEAN, faint_waves_are_covered),
     "SHORTEST_MEMORY": (5, independent_noise_gets_a_narrow_band),
     "QUIETEST": (1e-6, equal_values_are_not_free_of_error),
     "FEWEST_POINTS": (2, few_points_get_no_band),

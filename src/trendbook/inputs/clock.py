@@ -185,7 +185,7 @@ def set_clock(times: pd.Index) -> tuple[Clock, Floats, bool]:
 
 def _date_clock(dates: pd.DatetimeIndex) -> Clock:
     local = dates.tz_localize(None)
-    time_of_day = local - local.normalize()
+    time_of_day = local.values - local.values.astype("datetime64[D]")
     gaps = np.diff(local.as_unit("s").asi8)
     daily = bool((time_of_day == time_of_day[0]).all() and gaps.all())
     if daily and gaps.min() >= (28 - CALENDAR_SLACK_DAYS) * 24 * 3600:

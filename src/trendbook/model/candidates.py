@@ -37,7 +37,7 @@ ODDS = {AR1: 1 / 2, TWO_MEMORIES: 1 / 4, CYCLE: 1 / 4}  # half on one part, and 
 EVERY_NOISE = tuple(SIDES)
 
 FREQUENCIES = 48  # in the sum that counts a smoother's degrees of freedom
-NEWTON_STEPS = 6
+NEWTON_STEPS, NEAR_ENOUGH = 6, 0.01  # one more step then leaves an error of about its square
 
 
 def most_wiggles(n: int) -> float:
@@ -70,10 +70,13 @@ def _set_noise(candidates: Any, sides: Floats, n: int, noise: str) -> None:
 
 
 def lean(wiggles: Floats, n: int, order: int) -> Floats:
-    """A bonus in log weight for each wiggle, up to a limit. Less, if few data could correct it."""
-    # On pure noise, each wiggle lowers the log likelihood by this much.
-    cost, limit = order - 1 / 2, rules.DF_ALWAYS_ALLOWED
-    return rules.LEAN * cost * n / (n + limit) * np.minimum(wiggles, limit)
+    """The cost that may be forgiven: that of as many wiggles as a trend's quickest wave needs."""
+    return wiggle_cost(n, order) * np.minimum(wiggles, 2 * rules.FEWEST_REPEATS)
+
+
+def wiggle_cost(n: int, order: int) -> float:
+    """In log likelihood, on pure noise. Less is counted if few points could overrule a lean."""
+    return (order - 1 / 2) * max(1 - rules.DF_ALWAYS_ALLOWED / n, 0)
 
 
 def _between(low: float, high: Any, along: Floats) -> Floats:
@@ -103,4 +106,6 @@ def set_roughness(candidates: Any, n: int, order: int) -> None:
                 kept, rate = kept + widths[k] * share, rate + widths[k] * share * (1 - share)
             shortfall = math.log(wanted / (1 - wanted) * (1 - kept) / kept)
             roughness *= math.exp(shortfall * min(kept * (1 - kept) / rate, 2 * order))
+            if abs(shortfall) < NEAR_ENOUGH:
+                break
         candidate["roughness"] = roughness

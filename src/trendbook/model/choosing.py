@@ -15,19 +15,18 @@ TOO_FAR = 4  # times the least loss so far: smaller values of lam can only follo
 HALVINGS = 40
 
 
-def nearest_lam(
-    points: Points, target: Floats, basis: str, penalty: str, prices: Floats | None = None
-) -> float:
+def nearest_lam(points: Points, target: Floats, basis: str, penalty: str, prices: Floats) -> float:
     """The lam whose fit has the least squared distance from a target, plus ``prices[df]``."""
     rounding = (4 * ROUNDING * np.abs(points.y).max()) ** 2 * points.relative_weights.sum()
+
+    counts = np.arange(float(len(prices)))
 
     def best_of(lams: Floats) -> float:
         losses, least = {}, math.inf
         for solution in solve_path(points, lams[::-1].tolist(), basis, penalty):
             misses = solution.trend - target
             loss = float(misses @ (points.relative_weights * misses))
-            if prices is not None:
-                loss += prices[round(solution.df)] if solution.df < len(prices) else math.inf
+            loss += float(np.interp(solution.df, counts, prices))
             losses[solution.lam], least = loss, min(least, loss)
             if loss > TOO_FAR * least + rounding and solution.lam < max(losses):
                 break

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trendbook.inputs.arrays import Floats
+from trendbook.inputs.compiling import compiled
+from trendbook.model import rules
 from trendbook.model.candidates import AR1, CYCLE, ODDS, SIDES, lean, make_candidates
 from trendbook.model.kalman import BEND, FREE
 from trendbook.model.likelihood import log_likelihoods
@@ -33,7 +35,7 @@ class Care(NamedTuple):
     enough: float  # the effective number of points at which to stop
 
 
-CAREFUL, QUICK = Care(64, 2, 12, 20), Care(16, 1, 5, 3)
+CAREFUL, QUICK, ROUGH = Care(64, 2, 12, 12), Care(16, 1, 5, 3), Care(32, 1, 1, 1)
 
 
 class Family:
@@ -66,10 +68,12 @@ class Family:
         tried = make_candidates(ndtr(new), record.n, record.track.order, self.shape, self.noise)
         heights = log_likelihoods(record.track, record.columns, tried) - (new**2).sum(axis=1) / 2
         heights += self.log_prior
-        heights += lean(tried["wiggles"], record.n, record.track.order) if self.leaning else 0
+        if self.leaning:
+            heights += rules.WARY_LEAN * lean(tried["wiggles"], record.n, record.track.order)
         self.points, self.heights = np.vstack([self.points, new]), np.append(self.heights, heights)
         self.batches.append(tried)
-        self.log_weights = self.heights - _log_density(self.points, self.clouds) - math.log(batch)
+        searched = _log_density(self.points, *map(np.array, zip(*self.clouds, strict=True)))
+        self.log_weights = self.heights - searched - math.log(batch)
         self.last_leader, self.top = np.sort(self.log_weights)[[-self.care.leaders, -1]]
         weights = np.exp(self.log_weights - self.top)
         self.log_sum = self.top + math.log(weights.sum())
@@ -119,12 +123,21 @@ def _sized_like_the_data(record: Record, sloped: bool) -> float:
     return np.count_nonzero(breaks) * math.log(FREE) / 2 + sloped * slopes
 
 
-def _log_density(points: Floats, clouds: list[tuple[Floats, Floats]]) -> Floats:
-    centres, spreads = (np.array(part) for part in zip(*clouds, strict=True))
-    standard = np.linalg.inv(spreads) @ (points.T - centres[:, :, None])
-    logs = -(standard**2).sum(axis=1) / 2 - np.log(np.linalg.det(spreads))[:, None]
-    highest = logs.max(axis=0)
-    return highest + np.log(np.exp(logs - highest).sum(axis=0))
+@compiled
+def _log_density(points: Floats, centres: Floats, spreads: Floats) -> Floats:
+    """Of all the clouds together."""
+    densities, standard = np.zeros(len(points)), np.empty(points.shape[1])
+    for cloud in range(len(centres)):
+        for point in range(len(points)):
+            squares, volume = 0.0, 1.0
+            for i in range(len(standard)):
+                rest = points[point, i] - centres[cloud, i]
+                for j in range(i):
+                    rest -= spreads[cloud, i, j] * standard[j]
+                standard[i] = rest / spreads[cloud, i, i]
+                squares, volume = squares + standard[i] ** 2, volume * spreads[cloud, i, i]
+            densities[point] += math.exp(-squares / 2) / volume
+    return np.log(densities)
 
 
 @cache

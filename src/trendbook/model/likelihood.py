@@ -66,12 +66,15 @@ def filter_lanes(
         lapse, size, loud = spacing[i], sizes[i], loudness[i]
         level_room, slope_room = kalman.room_to_change(order, lapse, spacing[i + 1])
         jump, bend = kalman.break_variances(breaks[i])
-        for lane in lanes:
-            roughness, white, fading, _ = get(flat, SUNDRIES, lane)
+        for lane in lanes:  # two short loops overlap better than one long one
+            roughness = get(flat, SUNDRIES, lane)[0]
             steps = roughness * level_room + jump, roughness * slope_room + bend
             covariance, move = get_covariance(flat, lane), get(flat, MOVE, lane)
             covariance = kalman.carry_covariance(covariance, lapse, move, steps, loud)
-            gain, precision = (0.0, 0.0, 0.0, 0.0), 1.0
+            put_covariance(flat, lane, covariance)
+        for lane in lanes:
+            roughness, white, fading, _ = get(flat, SUNDRIES, lane)
+            covariance, gain, precision = get_covariance(flat, lane), (0.0, 0.0, 0.0, 0.0), 1.0
             if size > 0:
                 covariance, gain, precision = kalman.learn(covariance, size, fading, loud * white)
             put_covariance(flat, lane, covariance)

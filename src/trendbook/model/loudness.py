@@ -10,11 +10,13 @@ from trendbook.inputs.points import Points
 from trendbook.model import rules
 from trendbook.model.candidates import CANDIDATE, most_wiggles, set_roughness
 from trendbook.model.kalman import FREE
-from trendbook.model.likelihood import LANES, log_likelihoods
+from trendbook.model.likelihood import log_likelihoods
 from trendbook.model.record import Record, make_record
 from trendbook.model.regression import regress, whiten
 from trendbook.model.smoothing import find_gains
 from trendbook.solvers.solutions import Smooth
+
+COURSES = 16  # that are tried, from a constant to the most wiggly
 
 
 def judge_loudness(record: Record, candidate: Any, most: float = math.inf) -> Floats | None:
@@ -34,10 +36,10 @@ def judge_loudness(record: Record, candidate: Any, most: float = math.inf) -> Fl
     # The cube root of a squared normal is close to normal (Wilson and Hilferty, 1931), so the model
     # can judge its trend: here one with independent noise, on the step basis.
     roots = make_record(Points(np.cbrt(squares), counted, record.points.uneven_t), order=1)
-    trends = np.zeros(LANES, CANDIDATE)
+    trends = np.zeros(COURSES, CANDIDATE)
     trends["memory"] = trends["white"] = 1
     most = min(most, most_wiggles(roots.n))
-    trends["wiggles"][1:] = np.geomspace(rules.FEWEST_WIGGLES, most, LANES - 1)
+    trends["wiggles"][1:] = np.geomspace(rules.FEWEST_WIGGLES, most, COURSES - 1)
     set_roughness(trends, roots.n, 1)
     scores = log_likelihoods(roots.track, roots.columns, trends)
     if 2 * (scores.max() - scores[0]) <= math.log(roots.n):  # BIC, for one more parameter

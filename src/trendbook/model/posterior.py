@@ -13,8 +13,8 @@ from trendbook.model.candidates import set_roughness
 from trendbook.model.record import Record
 from trendbook.model.regression import regress, whiten
 
-MEMBERS = 16  # candidates that stand for all
-SHORT = 5000  # points, for which the members take 15 MB
+MEMBERS = 12  # candidates that stand for all
+SHORT = 5000  # points, for which the members take 11 MB
 
 
 class Member:
@@ -24,12 +24,10 @@ class Member:
     estimated as regressors. That keeps more digits of its variance than a FREE start would.
     """
 
-    def __init__(self, record: Record, candidate: Any) -> None:
+    def __init__(self, record: Record, design: Floats, candidate: Any) -> None:
         self.record, self.candidate = record, candidate
         self.gains = smoothing.find_gains(record.track, candidate, (0.0, 0.0), keep_rows=True)
-        time = np.cumsum(record.track.spacing[:-1])
-        self.free = np.array([np.ones(len(time)), time / time[-1]][: record.track.order])
-        self.design = np.vstack([self.free, record.columns.T[:-1]])
+        self.design, self.free = design, design[: record.track.order]
         self.coefficients, self.root = regress(whiten(self.gains, [*self.design, record.y]))
         self.estimates = self.coefficients[len(self.free) :]
         self.estimate_variances = candidate["variance"] * (self.root**2).sum(1)[len(self.free) :]
@@ -90,7 +88,11 @@ class Posterior:
 
     def _members(self) -> Iterable[Member]:
         """Each takes many times the memory of the series, so a long one has one at a time."""
-        members = (Member(self.record, candidate) for candidate in self.candidates)
+        track = self.record.track
+        time = np.cumsum(track.spacing[:-1])
+        free = [np.ones(len(time)), time / time[-1]][: track.order]
+        design = np.array([*free, *self.record.columns.T[:-1]])
+        members = (Member(self.record, design, candidate) for candidate in self.candidates)
         if len(self.record.y) <= SHORT:
             self._kept = self._kept or list(members)
         return self._kept or members

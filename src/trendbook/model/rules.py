@@ -9,8 +9,8 @@ FEWEST_REPEATS = 8  # a wave that repeats this often is noise, and a clearly slo
 DF_ALWAYS_ALLOWED = 20  # enough for a clean curve in a short series ...
 POINTS_PER_EXTRA_DF = 15  # ... and a longer one may have more, but never follows single points
 FEWEST_WIGGLES = 0.3  # the smoothest trend considered, which no one could tell from a line
-LEAN = 1 / 3  # of each wiggle's cost is forgiven, or waves would pass for slow noise
-KNOT_PRICE = 0.4  # of the noise that a knot would follow, or a LASSO would chase every ripple
+LEAN = 1 / 3  # of each wiggle's cost is forgiven, or waves would pass for slow noise ...
+WARY_LEAN = 0.6  # ... and more for the band, which must also hold a wave too faint to be seen
 
 # What counts as noise
 SHORTEST_MEMORY = 0.2  # in steps. Neighbours are then as good as independent

@@ -11,6 +11,7 @@ from trendbook.inputs.arrays import Floats
 from trendbook.inputs.points import Points
 from trendbook.model import rules
 from trendbook.model.candidates import TWO_MEMORIES
+from trendbook.model.families import ROUGH
 from trendbook.model.kalman import FREE
 from trendbook.model.record import Record, make_record
 from trendbook.model.regression import SPANNED, adds_something, regress, whiten
@@ -153,7 +154,7 @@ def _pilot_noise(record: Record) -> Any:
 
 
 def _quick_weigh(record: Record) -> Any:
-    return weigh(record, (TWO_MEMORIES,), most_rounds=2).typical
+    return weigh(record, (TWO_MEMORIES,), ROUGH).typical
 
 
 def _worth_keeping(own: list[Wave], rows: Floats, variance: float, n: int, at_least: bool) -> int:

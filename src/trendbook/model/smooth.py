@@ -10,26 +10,22 @@ import numpy as np
 from trendbook.inputs.arrays import Floats
 from trendbook.inputs.points import Points
 from trendbook.model import rules
+from trendbook.model.candidates import lean, wiggle_cost
 from trendbook.model.choosing import nearest_lam
 from trendbook.model.loudness import judge_loudness
 from trendbook.model.noise import correlation, spectrum
 from trendbook.model.posterior import MEMBERS, Posterior
 from trendbook.model.seasons import Beside, Regressors, choose_regressors
-from trendbook.model.weighing import weigh
-from trendbook.solvers.path import solve_path
+from trendbook.model.weighing import Weighed, weigh
+from trendbook.solvers.path import FREE_COLUMNS, solve_path
 
 
 @dataclass(frozen=True)
 class Model:
-    posterior: Posterior
+    posterior: Posterior  # with the wary lean, for the fit and its band
+    sober: Posterior  # with less, for slopes, changes and draws, which that would blur
     regressors: Regressors
     evidence: float  # the log of how likely the series is, up to a constant
-
-    @property
-    def trend(self) -> Floats:
-        """The posterior mean at each of the series' points."""
-        record = self.posterior.record
-        return record.at_source(self.posterior.mean, straight_on=record.track.order == 2)
 
     def best_lam(
         self, points: Points, basis: str, penalty: str, jumps: Floats | None = None
@@ -37,23 +33,24 @@ class Model:
         """For these points, which are the series less its season and covariates.
 
         The fit nearest the posterior mean, with any jumps put back, has the least expected error.
+        But that mean leans towards wiggles, so the fit pays their cost in full.
         """
         record = self.posterior.record
         # Weights add up and time stays in steps, so lam means the same for pooled points.
         points = Points(record.pooled(points.y), record.points.weights, record.points.uneven_t)
         target = self.posterior.mean + (0 if jumps is None else record.pooled(jumps))
-        prices = None if penalty == "ridge" else self._knot_prices() / points.heaviest
-        return nearest_lam(points, target, basis, penalty, prices)
+        price = wiggle_cost(record.n, FREE_COLUMNS[basis]) / points.heaviest
+        return nearest_lam(points, target, basis, penalty, price * self._noise_followed())
 
-    def _knot_prices(self) -> Floats:
-        """For each df of a LASSO. As in Mallows' Cp, the kth costs the noise in k half waves."""
+    def _noise_followed(self) -> Floats:
+        """By a fit of each df. As in Mallows' Cp, the kth follows the noise in k half waves."""
         record = self.posterior.record
         echoes = np.exp(1j * np.pi * np.arange(record.n) / record.n)
         powers = sum(
             noise["variance"] * spectrum(noise, echoes) for noise in self.posterior.candidates
         )
         unit = record.scale**2 * np.median(record.points.observed.weights) / MEMBERS
-        return rules.KNOT_PRICE * unit * np.append(0, np.cumsum(powers))
+        return unit * np.append(0, np.cumsum(powers))
 
     @cached_property
     def beside(self) -> Beside:
@@ -103,7 +100,10 @@ def fit_model(
         record = record.with_track(loudness=loudness)
         weighed = weigh(record)
     evidence = weighed.evidence - record.n * math.log(record.scale)
-    return Model(Posterior(record, weighed.sample(MEMBERS)), regressors, evidence)
+    excess = (rules.WARY_LEAN - rules.LEAN) * lean(weighed.candidates["wiggles"], record.n, order)
+    both = weighed, Weighed(weighed.candidates, weighed.log_weights - excess)
+    wary, sober = (Posterior(record, each.sample(MEMBERS)) for each in both)
+    return Model(wary, sober, regressors, evidence)
 
 
 def default_fit(points: Points, penalty: str) -> Any:

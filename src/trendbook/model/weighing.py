@@ -8,7 +8,7 @@ import numpy as np
 
 from trendbook.inputs.arrays import Floats
 from trendbook.model.candidates import EVERY_NOISE
-from trendbook.model.families import CAREFUL, MOST_ROUNDS, Family
+from trendbook.model.families import CAREFUL, Care, Family
 from trendbook.model.record import Record
 
 
@@ -42,23 +42,18 @@ class Weighed:
         return self.sample(1)[0]
 
 
-def weigh(
-    record: Record, noises: tuple[str, ...] = EVERY_NOISE, most_rounds: int = MOST_ROUNDS
-) -> Weighed:
+def weigh(record: Record, noises: tuple[str, ...] = EVERY_NOISE, care: Care = CAREFUL) -> Weighed:
     """For a smooth trend."""
-    families = [Family(record, "curve", noise, CAREFUL, leaning=True) for noise in noises]
-    return weigh_families(families, most_rounds=most_rounds)
+    return weigh_families([Family(record, "curve", noise, care, leaning=True) for noise in noises])
 
 
-def weigh_families(
-    families: list[Family], rival: float = -math.inf, most_rounds: int = MOST_ROUNDS
-) -> Weighed:
+def weigh_families(families: list[Family], rival: float = -math.inf) -> Weighed:
     """A family that was searched before goes on from where it stopped.
 
     The search ends early if its evidence has no hope of reaching the ``rival``.
     """
     going = [family for family in families if not family.batches]
-    for _ in range(most_rounds):
+    while True:
         for family in going:
             family.try_more()
         log_weights = np.concatenate([family.log_weights for family in families])
@@ -67,6 +62,6 @@ def weigh_families(
             break
     honest = [family for family in families if not family.stands_in_for_trend]
     if 0 < len(honest) < len(families):
-        return weigh_families(honest, rival, most_rounds)
+        return weigh_families(honest, rival)
     candidates = np.concatenate([batch for family in families for batch in family.batches])
     return Weighed(candidates, log_weights)
