@@ -9,12 +9,14 @@ from jupytext.myst import MystMetadataParsingError, myst_to_notebook
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.colon_fence import colon_fence_plugin
+from mdit_py_plugins.myst_role import myst_role_plugin
+from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
 from tools.project import CHAPTERS, BookError
 
-MARKDOWN = MarkdownIt("commonmark").enable("table").use(colon_fence_plugin)
+MARKDOWN = MarkdownIt("commonmark").enable("table").use(colon_fence_plugin).use(myst_role_plugin)
 KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
 CELL_TAG = "source-cell-"  # and its number, by which a built cell leads back to its source
 _LABEL = r"(?m)^\((\S+)\)=$|^:(?:label|name): *(\S+)|\$\$ *\((\S+)\)$"
@@ -65,6 +67,17 @@ def as_notebook(nodes: Iterable[NotebookNode]) -> NotebookNode:
     return notebook
 
 
+def faults_in(outputs: list[NotebookNode], where: str) -> Iterator[str]:
+    """A cell's warnings, broken claims and crashes."""
+    for output in outputs:
+        if output.get("name") == "stderr":
+            yield f"{where}: the cell wrote a warning\n{output.text}"
+        elif output.get("ename") == "ClaimError":
+            yield from (f"{where}: {claim}" for claim in output.evalue.splitlines())
+        elif output.output_type == "error":
+            yield strip_ansi("\n".join([f"{where}: {output.ename}", *output.traceback]))
+
+
 def read_page(name: str) -> Page:
     path = CHAPTERS / f"{name}.md"
     if not path.is_file():
@@ -85,8 +98,8 @@ def parse_page(name: str, text: str) -> Page:
             page.cells.append(Cell(cell.source, start, True, cell.metadata))
         elif cell.source:
             first_line = lines.index(cell.source.split("\n")[0].rstrip(), start) + 1
-            for part in _split_at_directives(cell.source, first_line):
-                page.cells.append(replace(part, metadata=cell.metadata))
+            parts = _split_at_directives(cell.source, first_line)
+            page.cells += [replace(p, metadata=cell.metadata) for p in parts if p.source.strip()]
     _mark_solutions(page)
     return page
 
@@ -112,18 +125,15 @@ def _classes(token: Token) -> tuple[str, ...]:
     return tuple(re.findall(r"[\w-]+", match[1])) if match else ()
 
 
-def _split_at_directives(text: str, first_line: int) -> list[Cell]:
-    lines = text.split("\n")
-    cells, done = [], 0
+def _split_at_directives(text: str, first_line: int) -> Iterator[Cell]:
+    lines, done = text.split("\n"), 0
     for token in MARKDOWN.parse(text):
         if token.level == 0 and token.map and (name := directive_name(token)):
             start, stop = token.map
-            cells.append(Cell("\n".join(lines[done:start]), first_line + done))
-            source = "\n".join(lines[start:stop])
-            cells.append(Cell(source, first_line + start, directive=name, classes=_classes(token)))
-            done = stop
-    cells.append(Cell("\n".join(lines[done:]), first_line + done))
-    return [cell for cell in cells if cell.source.strip()]
+            yield Cell("\n".join(lines[done:start]), first_line + done)
+            source, done = "\n".join(lines[start:stop]), stop
+            yield Cell(source, first_line + start, directive=name, classes=_classes(token))
+    yield Cell("\n".join(lines[done:]), first_line + done)
 
 
 def _opens_solution(token: Token) -> bool:

@@ -1,6 +1,9 @@
 """Where things are, and what `_config.yml` and `_toc.yml` say."""
 
 import hashlib
+import os
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +17,18 @@ BUILD = ROOT / "_build"
 SITE = BUILD / "html"
 NOTEBOOKS = ROOT / "notebooks"
 ZIP_NAME, PDF_NAME, STAMP_NAME = "notebooks.zip", "trendbook.pdf", ".built-from"
+CORES = min(os.cpu_count() or 1, 4)
+WORKERS = ("-n", CORES, "--dist", "loadfile")  # for pytest
 
 
 class BookError(SphinxError):
     """A fault that an author can mend. It is shown without a traceback."""
 
     category = "Please mend"
+
+
+def python(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", *map(str, arguments)], cwd=ROOT, check=True)
 
 
 def read_config(path: Path = ROOT / "_config.yml") -> dict[str, Any]:

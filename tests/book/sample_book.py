@@ -31,6 +31,8 @@ class SampleBook:
         for file in ["references.bib", "pyproject.toml", "README.md", "LICENSE", "Makefile"]:
             shutil.copy(ROOT / file, root)
         shutil.copytree(ROOT / "data", root / "data")
+        (root / "tests" / "references").mkdir(parents=True)
+        shutil.copy(ROOT / "tests" / "references" / "probes.py", root / "tests" / "references")
         config = (ROOT / "_config.yml").read_text(encoding="utf-8")
         for setting, default in [("solutions", "true"), ("url", '""'), ("baseurl", '""')]:
             config = re.sub(rf"(?m)^  {setting}: .*", f"  {setting}: {default}", config)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tools.checks import references
-from tools.checks.execution import text_of
+from tools.checks.references import text_of
 from tools.pages import read_page
 from tools.project import REFERENCES, page_names
 from trendbook.teaching import CORRECT, NOT_ATTEMPTED, NOT_YET
@@ -67,17 +67,17 @@ def test_each_check_rejects_the_starter_accepts_the_solution_and_rejects_the_mis
     page = read_page(name)
     checks = [cell for cell in page.cells if "check" in cell.tags]
     assert len(checks) == sum("starter" in cell.tags for cell in page.cells)
-    runs = [cell for cell in references.read(page) if {"check", "recheck"} & {*cell.metadata.tags}]
+    runs = [cell for cell in references.read(page) if {"check", "mistake"} & {*cell.metadata.tags}]
+    runs = [cell for cell in runs if not cell.source.endswith("check='')")]
     starts = [number for number, cell in enumerate(runs) if "check" in cell.metadata.tags]
     assert len(starts) == len(checks), "run `make update-outputs`"
     for check, start, stop in zip(checks, starts, [*starts[1:], None], strict=False):
-        verdicts = [text_of(cell).splitlines() for cell in runs[start:stop]]
-        assert len(verdicts) >= 3, f"{page.where(check)} needs a solution and a mistake"
-        untouched, solved, *mistaken = verdicts
-        assert set(untouched) == {NOT_ATTEMPTED}, page.where(check)
-        assert set(solved) == {CORRECT}, page.where(check)
-        for lines in mistaken:
-            assert any(line.startswith(NOT_YET) for line in lines), page.where(check)
+        untouched, *tried = map(text_of, runs[start:stop])
+        assert tried, f"{page.where(check)} needs a solution and a mistake"
+        assert set(untouched.splitlines()) == {NOT_ATTEMPTED}, page.where(check)
+        for solved, mistaken in (text.split("With the mistake:\n") for text in tried):
+            assert set(solved.splitlines()) == {CORRECT}, page.where(check)
+            assert NOT_YET in mistaken, page.where(check)
 
 
 @every_page

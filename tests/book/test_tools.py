@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from probes import describe_figure
 
-from tools.checks import evals
-from tools.checks.probes import describe_figure
+from tools.checks.plan import printing_code
 from tools.pages import Cell, parse_page, require_distinct_labels
 from tools.project import BookError
 
@@ -29,7 +29,7 @@ END = "```{solution-end}\n```\n"
 )
 def test_roles_are_found_in_prose_and_left_alone_in_quoted_code(template, capsys):
     cell = Cell(template.replace("VALUE", '{eval}`f"{x:.2f}"`'), line=1)
-    exec(evals.printing_code(cell), {"x": np.float64(0.5)})
+    exec("\n".join(printing_code(cell)), {"x": np.float64(0.5)})
     assert re.findall("«(.*?)»", capsys.readouterr().out) == ["0.50"] * template.count("VALUE")
 
 

@@ -6,11 +6,11 @@ import subprocess
 import sys
 import tomllib
 import venv
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tools.checks.execution import in_parallel
-from tools.project import ROOT, SITE, page_names
+from tools.project import CORES, ROOT, SITE, page_names
 
 BUILD_TOOLS = {"jupyter-book", "sphinx", "jupytext", "nbval", "playwright", "pytest", "jupyterlab"}
 
@@ -59,7 +59,8 @@ def test_untouched_notebooks_run_on_the_package_alone(source, names, tmp_path):
     run(*pip, "install", "nbclient", "ipykernel", cwd=tmp_path)
     notebooks = [path for path in folder.iterdir() if path.stem in names]
     assert notebooks
-    in_parallel(lambda path: run(programs / "jupyter-execute", path, cwd=folder), notebooks)
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(lambda path: run(programs / "jupyter-execute", path, cwd=folder), notebooks))
 
     if source is from_wheel:
         run(*pip, "install", "pytest", "pytest-xdist", "hypothesis", "mpmath", cwd=tmp_path)

@@ -4,6 +4,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tools.export.browser import chromium
 from tools.project import SITE
@@ -25,8 +26,8 @@ def site_url():
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as browser:
-        yield browser
+    with sync_playwright() as playwright:
+        yield chromium(playwright)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -12,7 +13,7 @@ from tools.book import buttons, cells, search
 from tools.export.notebooks import write_notebooks
 from tools.export.wheel import write_wheel
 from tools.pages import read_page, require_distinct_labels
-from tools.project import ROOT, STAMP_NAME, page_names, read_config, stamp
+from tools.project import CORES, ROOT, STAMP_NAME, page_names, read_config, stamp
 
 # The extension depends on these, so they are not left to `_config.yml`.
 SETTINGS = {
@@ -45,11 +46,14 @@ def start(app: Sphinx) -> None:
     """Every page is written afresh, so no file outlives its page or its solution."""
     shutil.rmtree(app.outdir)
     app.outdir.mkdir()
+    # Or a cell might show a progress bar, or announce that it is listing the fonts.
+    os.environ["TQDM_DISABLE"] = "1"
+    import_module("matplotlib.font_manager")
     require_distinct_labels(map(read_page, page_names(ROOT / app.config.external_toc_path)))
     for name in app.extensions.keys() & SAFE_BUT_SILENT:
         app.extensions[name].parallel_read_safe = True
     if all(extension.parallel_read_safe for extension in app.extensions.values()):
-        app.parallel = min(os.cpu_count() or 1, 4)
+        app.parallel = CORES
 
 
 def finish(app: Sphinx, error: Exception | None) -> None:

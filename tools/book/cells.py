@@ -12,22 +12,15 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
-from tools.checks.execution import faults_in
 from tools.export.wheel import wheel_name
-from tools.pages import CELL_TAG, as_notebook, parse_page
-from tools.project import ROOT, BookError, files_under
-
-_PREAMBLE = f"""\
-import sys
-sys.path.insert(0, {str(ROOT)!r})
-from tools.checks import probes as _probes
-_probes.start(text_only=False)"""
+from tools.pages import CELL_TAG, as_notebook, faults_in, parse_page
+from tools.project import BookError, files_under
 
 
 def to_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
     page = parse_page(docname.removeprefix("chapters/"), source[0])
     solutions, runs = app.config.course["solutions"], page.has_code or "{eval}" in source[0]
-    made = [(1, new_code_cell(_PREAMBLE, metadata={"tags": ["remove-cell"]}))]
+    made = [(1, new_markdown_cell(""))]
     for number, cell in enumerate(page.cells):
         shown = cell.is_published if solutions else cell.is_for_students
         shown &= ("with-wheel" if solutions else "with-repository") not in cell.tags

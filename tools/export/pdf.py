@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
+from playwright.sync_api import sync_playwright
 from pypdf import PdfReader, PdfWriter
 
 from tools.export.articles import link_target, read_article
@@ -43,8 +44,8 @@ def write_pdf(names: list[str], html: Path, title: str) -> None:
     parts = {"styles": styles, "contents": contents, "articles": "".join(map(str, articles))}
     page = _PAGE.format(title=escape(title), running_head=_css_text(title), **parts)
     joined.write_text(page, encoding="utf-8")
-    with chromium() as browser:
-        tab = browser.new_page()
+    with sync_playwright() as playwright:
+        tab = chromium(playwright).new_page()
         tab.goto(joined.as_uri())
         tab.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => null)")
         for _ in range(2):  # the first printing finds each heading's page
@@ -57,10 +58,8 @@ def write_pdf(names: list[str], html: Path, title: str) -> None:
     writer, chapter = PdfWriter(clone_from=reader), None
     for heading in headings:
         parent = None if heading.name == "h1" else chapter
-        page_number = pages[str(heading["id"])]
-        bookmark = writer.add_outline_item(
-            title=heading.text, page_number=page_number, parent=parent
-        )
+        place = pages[str(heading["id"])]
+        bookmark = writer.add_outline_item(title=heading.text, page_number=place, parent=parent)
         chapter = parent or bookmark
     writer.write(path)
 

@@ -1,4 +1,4 @@
-"""What runs inside a page's kernel, to make its outputs comparable from one machine to the next."""
+"""What each reference runs first, to make its outputs comparable from one machine to the next."""
 
 import atexit
 import hashlib
@@ -13,39 +13,27 @@ from typing import Any
 import numpy as np
 from IPython import get_ipython
 
-_saved_names: dict[str, Any] = {}
 
-
-def start(*, text_only: bool) -> None:
+def start() -> None:
     """Work in an empty folder, as a student may, and silence what depends on the machine."""
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     os.chdir(folder)
     os.environ["TQDM_DISABLE"] = "1"
     logging.disable(logging.WARNING)  # a first import announces that it is listing the fonts
-    figure_class = import_module("matplotlib.figure").Figure
+    import_module("matplotlib.figure").Figure.__repr__ = describe_figure
     logging.disable(logging.NOTSET)
-    if text_only:
-        _shell().display_formatter.active_types = ["text/plain"]
-        figure_class.__repr__ = describe_figure
+    get_ipython().display_formatter.active_types = ["text/plain"]
 
 
-def _shell() -> Any:
-    return get_ipython()
-
-
-def save_names() -> None:
-    _saved_names.clear()
-    _saved_names.update(_shell().user_ns)
-
-
-def restore_names() -> None:
-    """Undo a mistake cell's assignments, so that later cells see what they see on the site."""
-    names = _shell().user_ns
-    for name in names.keys() - _saved_names.keys():
-        if not name.startswith("_"):  # IPython's own history
-            del names[name]
-    names.update(_saved_names)
+def try_mistake(mistake: str, check: str) -> None:
+    """Print the check's verdict on the solution, and then on a mistake, which is undone again."""
+    shell = get_ipython()
+    names = dict(shell.user_ns)
+    for source in (check, "print('With the mistake:')", mistake, check):
+        shell.ex(shell.transform_cell(source))
+    shell.user_ns.clear()
+    shell.user_ns.update(names)
 
 
 def print_checksums() -> None:
