@@ -24,8 +24,7 @@ def _calls(n: int, folder: Path) -> dict[str, Callable[[], Any]]:
     y.to_csv(folder / "y.csv")
 
     def afresh() -> tb.TrendFit:
-        for posterior in fit._posteriors:
-            posterior._sds = []  # or only the first call would do any work
+        fit._wary._sds, fit._posterior._sds = [], []  # or only the first call would do any work
         return fit
 
     return {

@@ -10,15 +10,16 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from trendbook.crossval.folds import make_folds
-from trendbook.crossval.scores import Scores, progress_bar, search
+from trendbook.crossval.scores import search
 from trendbook.describing import describe_cycles
+from trendbook.inputs.arrays import Floats
 from trendbook.inputs.checks import as_grid
 from trendbook.inputs.points import Points
 from trendbook.inputs.problem import check_problem
 from trendbook.inputs.series import check_series
 from trendbook.model.defaults import Judgement
 from trendbook.show.plots import plot_errors
-from trendbook.solvers.path import check_model, describe_model, df_along, strongest_pull
+from trendbook.solvers.path import check_model, describe_model, strongest_pull
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -128,33 +129,36 @@ def cross_validate(
     rows = rows.less(beside.season)
     plan = make_folds(rows, folds, k, seed, judgement)
     scores = search(rows, grid, basis, penalty, plan)
-    df = {}
-    with progress_bar(len(scores.lams), "Counting degrees of freedom") as bar:
-        for lam, freedom in df_along(rows.points, scores.lams, basis, penalty):
-            df[lam] = freedom
-            bar.update()
-
-    index, count = pd.Index(scores.lams, name="lam"), len(plan.recipes)
-    se = scores.by_fold.std(axis=1, ddof=1) / np.sqrt(count) if count > 1 else 0 * scores.errors
-    table = np.column_stack([scores.errors, se, [df[lam] for lam in scores.lams.tolist()]])
-    by_fold = pd.DataFrame(scores.by_fold, index, pd.RangeIndex(1, count + 1, name="fold"))
-    close = np.flatnonzero(scores.errors <= scores.errors[scores.best] + se[scores.best])
-    best, one_se = scores.best_lam, float(scores.lams[close[-1]])
+    tried, errors, by_fold = scores.lams, scores.errors, scores.squares / scores.masses
+    best, count, reason = scores.best(plan.most_df), len(plan.recipes), plan.reason
+    se = by_fold.std(axis=1, ddof=1) / np.sqrt(count) if count > 1 else 0 * errors
+    one_se = np.flatnonzero(errors <= errors[best] + se[best])[-1]
     if grid is not None:
-        _warn_at_edge(scores, rows.points, basis, penalty)
-    errors, reason = pd.DataFrame(table, index, _COLUMNS.view()), scores.reason
+        _warn_at_edge(tried, best, rows.points, basis, penalty)
+    if plan.most_df < scores.df[scores.best()]:
+        reason += f"; fits of over {plan.most_df:.0f} df were passed over, as too fine to check"
     if beside.harmonics:
         reason += f"; {describe_cycles(problem, beside)} was taken out first"
-    return CrossValidation(errors, by_fold, best, one_se, basis, penalty, plan.name, reason)
+    index = pd.Index(tried, name="lam")
+    return CrossValidation(
+        pd.DataFrame(np.column_stack([errors, se, scores.df]), index, _COLUMNS.view(), copy=False),
+        pd.DataFrame(by_fold, index, pd.RangeIndex(1, count + 1, name="fold"), copy=False),
+        float(tried[best]),
+        float(tried[one_se]),
+        basis,
+        penalty,
+        plan.name,
+        reason,
+    )
 
 
-def _warn_at_edge(scores: Scores, points: Points, basis: str, penalty: str) -> None:
-    best, last = scores.best_lam, len(scores.lams) - 1
-    if last == 0 or best == 0 or 0 < scores.best < last:
+def _warn_at_edge(lams: Floats, row: int, points: Points, basis: str, penalty: str) -> None:
+    best, last = lams[row], len(lams) - 1
+    if last == 0 or best == 0 or 0 < row < last:
         return
-    if scores.best == last and penalty == "lasso" and best >= strongest_pull(points, basis):
+    if row == last and penalty == "lasso" and best >= strongest_pull(points, basis):
         return  # a larger lam would give the same fit
-    direction = "larger" if scores.best == last else "smaller"
+    direction = "larger" if row == last else "smaller"
     warnings.warn(
         f"The best lam, {best:g}, is at the edge of the grid. Try {direction} values too, or "
         "leave out lams to search the whole range.",

@@ -1,5 +1,6 @@
 """What a fit returns: a solution with the caller's times put back."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from trendbook.model.defaults import Judgement
 from trendbook.model.posterior import Posterior
 from trendbook.model.profiles import LEVEL
 from trendbook.model.seasons import Beside
+from trendbook.model.smooth import Model
 from trendbook.show.plots import plot_slope, plot_trend
 from trendbook.solvers.path import describe_model
 from trendbook.solvers.solutions import Broken, Smooth, Solution, Steps
@@ -170,7 +172,7 @@ class TrendFit(Trend):
         """
         bands.check_level(level, simultaneous)
         edges = bands.interval(
-            self._solution.trend, *bands.level_band(self._posteriors[0], level, simultaneous)
+            self._solution.trend, *bands.level_band(self._wary, level, simultaneous)
         )
         return self._table({edge: edges[edge] for edge in ("lower", "upper")})
 
@@ -264,13 +266,15 @@ class TrendFit(Trend):
         """Draw the slope with its 95% band. ``per`` is as in ``slope``."""
         return plot_slope(self._rows, self.slope(per), steps_in(per, self._rows)[1], ax)
 
-    @property
-    def _posterior(self) -> Posterior:
-        return self._posteriors[1]
+    @cached_property
+    def _wary(self) -> Posterior:
+        return self._posterior_of(lambda model: model.posterior)
 
     @cached_property
-    def _posteriors(self) -> list[Posterior]:
-        """The wary one, and the sober one."""
+    def _posterior(self) -> Posterior:
+        return self._posterior_of(lambda model: model.sober)
+
+    def _posterior_of(self, pick: Callable[[Model], Posterior]) -> Posterior:
         if self.penalty == "lasso":
             raise ValueError(
                 "A LASSO fit has no band: its knots were picked by looking at the data, so an "
@@ -281,8 +285,8 @@ class TrendFit(Trend):
             raise ValueError(
                 f"Judging the noise needs at least {rules.FEWEST_POINTS} observed points."
             )
-        both = [self._judgement.model.posterior, self._judgement.model.sober]
-        return both if self._chosen else [each.at_least_as_rough_as(self.df) for each in both]
+        posterior = pick(self._judgement.model)
+        return posterior if self._chosen else posterior.at_least_as_rough_as(self.df)
 
     def _table(self, per_point: dict[str, Floats]) -> pd.DataFrame:
         columns = {name: self._by_row(values) for name, values in per_point.items()}

@@ -83,7 +83,7 @@ def test_a_slow_search_shows_progress_and_can_be_interrupted(monkeypatch, capsys
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(search, "solve_path", interrupt)
+    monkeypatch.setattr(search, "df_along", interrupt)
     with pytest.raises(KeyboardInterrupt):
         tb.cross_validate(Y)
     assert "Choosing lam" in capsys.readouterr().err

@@ -48,7 +48,7 @@ class Points:
     @cached_property
     def positions(self) -> Integers:
         """Where the observed points are."""
-        return np.flatnonzero(self.weights > 0)
+        return (self.weights > 0).nonzero()[0]
 
     def less(self, part: Floats | float) -> "Points":
         """The same points, with this taken from their values."""

@@ -23,9 +23,17 @@ from trendbook.solvers.path import FREE_COLUMNS, solve_path
 @dataclass(frozen=True)
 class Model:
     posterior: Posterior  # with the wary lean, for the fit and its band
-    sober: Posterior  # with less, for slopes, changes and draws, which that would blur
+    weighed: Weighed
     regressors: Regressors
     evidence: float  # the log of how likely the series is, up to a constant
+
+    @cached_property
+    def sober(self) -> Posterior:
+        """With the lesser lean, for slopes, changes and draws, which the wary one would blur."""
+        record, candidates = self.posterior.record, self.weighed.candidates
+        costs = lean(candidates["wiggles"], record.n, record.track.order)
+        log_weights = self.weighed.log_weights - (rules.WARY_LEAN - rules.LEAN) * costs
+        return Posterior(record, Weighed(candidates, log_weights).sample(MEMBERS))
 
     def best_lam(
         self, points: Points, basis: str, penalty: str, jumps: Floats | None = None
@@ -100,10 +108,7 @@ def fit_model(
         record = record.with_track(loudness=loudness)
         weighed = weigh(record)
     evidence = weighed.evidence - record.n * math.log(record.scale)
-    excess = (rules.WARY_LEAN - rules.LEAN) * lean(weighed.candidates["wiggles"], record.n, order)
-    both = weighed, Weighed(weighed.candidates, weighed.log_weights - excess)
-    wary, sober = (Posterior(record, each.sample(MEMBERS)) for each in both)
-    return Model(wary, sober, regressors, evidence)
+    return Model(Posterior(record, weighed.sample(MEMBERS)), weighed, regressors, evidence)
 
 
 def default_fit(points: Points, penalty: str) -> Any:

@@ -1,7 +1,7 @@
 """The four models: how each is solved, for one lam or along a grid."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from trendbook.solvers.step_values import step_errors
 
 # How many leading columns of each basis go unpenalised.
 FREE_COLUMNS = {"relu": 2, "step": 1}
+
+Progress = Callable[[int], object]  # is told how many more fits are done
 
 
 def check_model(basis: str, penalty: str) -> int:
@@ -36,36 +38,40 @@ def solve_path(points: Points, lams: list[float], basis: str, penalty: str) -> I
 
 
 def errors_along(
-    points: Points, lams: Floats, basis: str, penalty: str, tested: Integers, weights: Floats
-) -> Iterator[tuple[float, float]]:
-    """Each lam, with the weighted sum of its fit's squared misses at the tested points."""
-    if (basis, penalty) == ("step", "lasso"):
-        lams = np.sort(lams)
-        yield from zip(lams.tolist(), _step_scores(points, lams, tested, weights)[0], strict=True)
-        return
+    points: Points, lams: Floats, basis: str, penalty: str, tested: Integers, weights: Floats,
+    done: Progress,
+) -> Floats:  # fmt: skip
+    """At each of some ascending lams, the weighted sum of squared misses at the tested points."""
     y, t = points.y[tested], points.t[tested]
+    if (basis, penalty) == ("step", "lasso"):
+        return _step_scores(points, lams, (t, y, weights), done)[0]
+    squares = {}
     for solution in solve_path(points, lams.tolist(), basis, penalty):
         misses = y - (solution.trend[tested] if penalty == "ridge" else solution.at(t))
-        yield solution.lam, float(misses @ (weights * misses))
+        squares[solution.lam] = misses @ (weights * misses)
+        done(1)
+    return np.array([squares[lam] for lam in lams])
 
 
-def df_along(
-    points: Points, lams: Floats, basis: str, penalty: str
-) -> Iterator[tuple[float, float]]:
-    """Each of some ascending lams, with its fit's degrees of freedom."""
+def df_along(points: Points, lams: Floats, basis: str, penalty: str, done: Progress) -> Floats:
+    """And the degrees of freedom."""
     if (basis, penalty) == ("step", "lasso"):
-        df = _step_scores(points, lams, np.empty(0, np.int64), np.empty(0))[1]
-        return zip(lams.tolist(), df, strict=True)
-    return ((fit.lam, fit.df) for fit in solve_path(points, lams.tolist(), basis, penalty))
+        return _step_scores(points, lams, (np.empty(0),) * 3, done)[1]
+    df = {}
+    for solution in solve_path(points, lams.tolist(), basis, penalty):
+        df[solution.lam] = solution.df
+        done(1)
+    return np.array([df[lam] for lam in lams])
 
 
 def _step_scores(
-    points: Points, lams: Floats, tested: Integers, weights: Floats
+    points: Points, lams: Floats, tested: tuple[Floats, ...], done: Progress
 ) -> tuple[Floats, Floats]:
-    seen = points.observed
-    fitted = seen.t, seen.y, seen.relative_weights
-    held_out = points.t[tested], points.y[tested], weights
-    return step_errors(fitted, held_out, lams / points.heaviest, scratch_for(seen.y))
+    seen = points.positions
+    fitted = points.t[seen], points.y[seen], points.relative_weights[seen]
+    scores = step_errors(fitted, tested, lams / points.heaviest, scratch_for(fitted[1]))
+    done(len(lams))
+    return scores
 
 
 def _steps_path(points: Points, lams: list[float]) -> Iterator[Steps]:

@@ -98,17 +98,19 @@ def wrap(
 @compiled
 def flat_runs(y: Floats, weights: Floats, limit: float, touches: Touches) -> Runs:
     """Each level is the mean of its run, drawn towards its neighbours by ``limit`` per jump."""
-    starts = run_starts(touches)
-    most, count = len(starts) - 1, ZERO
+    most, count, stop = 1, ZERO, ZERO
+    for i in span(0, len(touches)):
+        most += touches[i] != 0
+    starts = np.empty(most, np.int64)
     levels, means, masses = np.empty(most), np.empty(most), np.empty(most)
-    for k in span(0, most):
-        start, stop = np.uint64(starts[k]), np.uint64(starts[k + ONE])
+    while stop < len(y):
+        start, stop = stop, stop + ONE
         total, lost, mass = 0.0, 0.0, weights[start]
-        for i in range(start + ONE, stop):
-            term = weights[i] * (y[i] - y[start])
+        while not touches[stop] and stop < len(y):
+            term = weights[stop] * (y[stop] - y[start])
             new_total = total + term
             lost += term - (new_total - total)  # what that addition rounded off
-            total, mass = new_total, mass + weights[i]
+            total, mass, stop = new_total, mass + weights[stop], stop + ONE
         per_mass, last = 1 / mass, count - ONE if count else count
         mean = y[start] + (total + lost) * per_mass
         level = mean + limit * (touches[stop] - touches[start]) * per_mass
@@ -123,16 +125,3 @@ def flat_runs(y: Floats, weights: Floats, limit: float, touches: Touches) -> Run
             starts[count], levels[count], means[count], masses[count] = start, level, mean, mass
             count += ONE
     return starts[:count], levels[:count], means[:count], masses[:count]
-
-
-@compiled
-def run_starts(touches: Touches) -> Integers:
-    """Where each run starts, and then where the last one stops."""
-    count = 2
-    for i in span(0, len(touches)):
-        count += touches[i] != 0
-    starts, k = np.zeros(count, np.int64), ONE
-    for i in span(1, len(touches)):  # overwriting until a touch is quicker than testing for one
-        starts[k] = i
-        k += np.uint64(touches[i] != 0)
-    return starts

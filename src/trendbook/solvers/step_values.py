@@ -19,14 +19,13 @@ def spread_levels(starts: Integers, levels: Floats, trend: Floats) -> Floats:
 @compiled
 def step_values(t: Floats, starts: Integers, levels: Floats, times: Floats) -> Floats:
     """The fit at ascending ``times``: flat within a run, and straight from one run to the next."""
-    values, k, nexts = np.empty(len(times)), ZERO, starts[1:]
-    for i in span(0, len(times)):
-        while k < len(nexts) and t[np.uint64(nexts[k])] <= times[i]:
-            k += ONE
-        values[i] = levels[k]
-        if k < len(nexts) and times[i] > t[np.uint64(nexts[k] - 1)]:
-            last, first = t[np.uint64(nexts[k] - 1)], t[np.uint64(nexts[k])]
-            values[i] += (levels[k + ONE] - levels[k]) * (times[i] - last) / (first - last)
+    values, i = np.empty(len(times)), ZERO
+    for k in span(1, len(starts)):
+        last, first = t[np.uint64(starts[k] - 1)], t[np.uint64(starts[k])]
+        while i < len(times) and times[i] < first:
+            share = max(times[i] - last, 0.0) / (first - last)
+            values[i], i = levels[k - ONE] + share * (levels[k] - levels[k - ONE]), i + ONE
+    values[i:] = levels[-1]
     return values
 
 

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trendbook.inputs.arrays import EPSILON, Floats, Integers
-from trendbook.inputs.compiling import compiled, span
+from trendbook.inputs.compiling import ONE, ZERO, compiled, span
 
 Touches = NDArray[np.int8]
 
 SHORTEST_CUT_PIECE = 200
 MOST_NESTED_CUTS = 24
-NARROW_TUBE, WIDE_TUBE = 1 / 8, 4  # in units of the typical step from one value to the next
+NARROW_TUBE, WIDE_TUBE = 1, 4  # in units of the typical step from one value to the next
 
 
 @compiled
@@ -43,13 +43,12 @@ def cut_at_large_steps(
         step = (later[i] - y[i]) * later_weights[i] * weights[i]
         most = 2 * limit * (later_weights[i] + weights[i])
         between[i] = (step > most) - (step < -most)
-    count = start = 0
-    for i in span(1, len(y) + 1):
-        if touches[i] or i == len(y):
-            if i - start > 1:
-                pieces[count, 0], pieces[count, 1], count = start, i, count + 1
-            start = int(np.int64(i))
-    return count
+    count = start = ZERO
+    for i in span(1, len(y) + 1):  # overwriting until a piece ends is quicker than testing for it
+        is_cut = (touches[i] != 0) | (i == len(y))
+        pieces[count, 0], pieces[count, 1] = start, i
+        count, start = count + np.uint64(is_cut & (i > start + ONE)), i if is_cut else start
+    return int(np.int64(count))
 
 
 @compiled
