@@ -36,7 +36,7 @@ def fit_trend(
         Up to 10 million values. NaN is a missing value, and still gets a trend value.
     lam : float, optional
         The weight of the penalty, with time counted in steps of the series. By default, that of
-        the fit nearest to what a probability model of trend and noise expects the trend to be.
+        a simple fit near to what a probability model of trend and noise expects the trend to be.
     df : float, optional
         The smoothness wanted, in degrees of freedom, in place of lam. A LASSO comes as near as it
         can.
