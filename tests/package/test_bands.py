@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 
 import trendbook as tb
 from benchmarks.signals import REPORTED, draw_noise
+from trendbook.model import rules
 
 PAIR = tb.datasets.smooth_pair()
 
@@ -31,6 +32,15 @@ def test_coverage():
     pointwise, whole = np.array([coverage(truth, noise) for truth in truths for noise in noises]).T
     assert pointwise.min() >= 0.91 and whole.min() >= 0.88
     assert pointwise.mean() <= 0.98  # a band that is wary of waves covers a plain truth more
+
+
+@pytest.mark.parametrize("truth", [("smooth", "lecture"), ("slowly rising", "warming")])
+@pytest.mark.parametrize("noise", ["independent", "AR 0.7"])
+def test_only_the_wary_lean_makes_a_band_cover_too_much(truth, noise, monkeypatch):
+    monkeypatch.setattr(rules, "WARY_LEAN", rules.LEAN)
+    pointwise, whole = coverage(truth, noise)
+    assert 0.91 <= pointwise <= 0.98
+    assert whole >= 0.88
 
 
 @pytest.mark.parametrize("basis", ["relu", "step"])
