@@ -10,7 +10,7 @@ from trendbook.inputs.series import check_series
 from trendbook.model.choosing import check_df, lam_for_df
 from trendbook.model.defaults import Judgement
 from trendbook.results import TrendFit
-from trendbook.solvers.path import check_model, solve_path, strongest_pull
+from trendbook.solvers.path import check_model, solve, strongest_pull
 
 
 def fit_trend(
@@ -86,8 +86,7 @@ def fit_trend(
     points = rows.points.less(beside.total)
     if lam is None:
         lam = judgement.best_lam(points) if df is None else lam_for_df(points, df, basis, penalty)
-    (solution,) = solve_path(points, [lam], basis, penalty)
-    return TrendFit(problem, solution, beside, judgement, chosen)
+    return TrendFit(problem, solve(points, lam, basis, penalty), beside, judgement, chosen)
 
 
 def lam_max(

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -113,6 +114,32 @@ def test_lasso_with_weights_on_a_long_series(basis, order):
     for lam in tb.lam_max(y, basis=basis, weights=weights) * np.logspace(-7, 0, 8):
         fit = tb.fit_trend(y, lam, basis=basis, penalty="lasso", weights=weights)
         assert_lasso_is_optimal(y, fit.trend, fit.coef, lam, order, weights)
+
+
+@BASES
+def test_a_huge_lam_over_tiny_weights_gives_the_unbent_fit(basis, order):
+    y, options = hard_series(40)["walk"], {"basis": basis, "penalty": "lasso"}
+    unbent = np.polyval(np.polyfit(np.arange(40), y, order - 1), np.arange(40))
+    assert_allclose(tb.fit_trend(y, 1e300, weights=np.full(40, 1e-20), **options).trend, unbent)
+    tiny, plain = (
+        tb.cross_validate(y, [1e100], weights=np.full(40, weight), folds="random", **options).errors
+        for weight in (1e-250, 1)
+    )
+    assert_allclose(tiny, plain)
+
+
+@pytest.mark.parametrize("shape", ["noisy", "ties", "walk", "sawtooth", "heavy tails"])
+def test_the_step_search_on_merged_runs_equals_separate_fits(shape):
+    y, weights = hard_series(3000)[shape], np.random.default_rng(4).choice([0.5, 1, 2], 3000)
+    held_out, options = np.arange(3000) % 3 == 1, {"basis": "step", "penalty": "lasso"}
+    lams = tb.lam_max(y, basis="step", weights=weights) * np.logspace(-6, 0.5, 20)
+    folds = [np.flatnonzero(held_out)]
+    with warnings.catch_warnings(action="ignore"):  # that the best is at an edge
+        table = tb.cross_validate(y, lams, weights=weights, folds=folds, **options).errors
+    for lam, (error, _, df) in table.iterrows():
+        misses = y - tb.fit_trend(y, lam, weights=weights * ~held_out, **options).trend
+        assert error == pytest.approx(np.average(misses**2, weights=weights * held_out), rel=1e-9)
+        assert df == tb.fit_trend(y, lam, weights=weights, **options).df
 
 
 @pytest.mark.parametrize("lam", [0, 1e-6, 1])

@@ -41,10 +41,16 @@ def as_column(values: Any, name: str) -> Any:
 
 
 def as_numbers(values: Any, name: str) -> Floats:
-    """A fresh array of floats, with NaN for whatever is missing."""
+    """A fresh array of floats within the limit, with NaN for whatever is missing."""
+    result = as_floats(as_column(values, name), name)
+    refuse_too_large(result, name)
+    return result
+
+
+def as_floats(values: Any, name: str) -> Floats:
+    """Copy a column into floats."""
     if isinstance(values, pd.Series):
         values = values.values  # the array inside, which answers questions much faster
-    values = as_column(values, name)
     if values.dtype.kind not in "fiub":
         entries = np.asarray(values, dtype=object if values.dtype.kind not in "mM" else str)
         missing = pd.isna(entries)
@@ -56,27 +62,31 @@ def as_numbers(values: Any, name: str) -> Floats:
                     f"is {str(entry)!r}. Convert it first, for example with pd.to_numeric."
                 )
         result = np.where(missing, np.nan, entries).astype(float)
-    elif isinstance(values.dtype, np.dtype):
-        result = np.array(values, dtype=float)
+    elif isinstance(values, np.ndarray):
+        result = np.array(values, float)
     else:
         result = values.to_numpy(dtype=float, na_value=np.nan, copy=True)
     if isinstance(values, np.ma.MaskedArray):
         result[np.ma.getmaskarray(values)] = np.nan
-    if _any_too_large(result):
-        position = int(np.argmax(np.abs(result) > LARGEST_VALUE))
-        raise ValueError(
-            f"{name} is infinite or too large at position {position}: {result[position]}. "
-            f"Values must be finite and within {LARGEST_VALUE:g}; use NaN for a missing one."
-        )
     return result
 
 
+def refuse_too_large(values: Floats, name: str) -> None:
+    if not all_ordinary(values) and (too_large := np.abs(values) > LARGEST_VALUE).any():
+        position = int(too_large.argmax())
+        raise ValueError(
+            f"{name} is infinite or too large at position {position}: {values[position]}. "
+            f"Values must be finite and within {LARGEST_VALUE:g}; use NaN for a missing one."
+        )
+
+
 @compiled
-def _any_too_large(values: Floats) -> bool:
-    found = False
+def all_ordinary(values: Floats) -> bool:
+    """Whether none is missing or too large."""
+    ordinary = True
     for i in range(len(values)):
-        found |= abs(values[i]) > LARGEST_VALUE
-    return found
+        ordinary &= abs(values[i]) <= LARGEST_VALUE
+    return ordinary
 
 
 def as_lam(lam: Any, name: str = "lam") -> float:

@@ -50,9 +50,9 @@ class Points:
         """Where the observed points are."""
         return (self.weights > 0).nonzero()[0]
 
-    def less(self, part: Floats | float) -> "Points":
-        """The same points, with this taken from their values."""
-        if not np.count_nonzero(part):
+    def less(self, part: Floats | int) -> "Points":
+        """The same points, less a value for each, or a plain zero."""
+        if isinstance(part, int):
             return self
         moved = copy(self)  # which shares the times and positions, if they have been worked out
         moved.y = self.y - part

@@ -15,7 +15,7 @@ MOST_COVARIATES = 100
 MOST_COVARIATE_VALUES = 20_000_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Problem:
     rows: Rows
     cycles: dict[float, str]  # each period in steps, with its name if it is the calendar's

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from trendbook.inputs.arrays import Floats, Integers
-from trendbook.inputs.checks import as_column, as_numbers
+from trendbook.inputs.checks import all_ordinary, as_column, as_floats, as_numbers, refuse_too_large
 from trendbook.inputs.clock import Clock, as_times, distinct_times, plainly_even, set_clock
 from trendbook.inputs.points import Points
 
@@ -83,7 +83,7 @@ class Rows:
 def check_series(y: Any, x: Any, weights: Any, least: int) -> Rows:
     """Check a series that must be observed at ``least`` different times."""
     y = as_column(y, "y")
-    values = as_numbers(y, "y")
+    values = as_floats(y, "y")
     index = y.index if isinstance(y, pd.Series) else None
     if x is not None:
         times = as_times(check_match(x, "x", len(y), index), "x")
@@ -91,7 +91,8 @@ def check_series(y: Any, x: Any, weights: Any, least: int) -> Rows:
         times = None if index is None else as_times(index, "y's index")
 
     points = Points.plain(values)
-    if weights is not None or np.count_nonzero(np.isnan(values)):
+    if weights is not None or not all_ordinary(values):
+        refuse_too_large(values, "y")
         row_weights = points.weights if weights is None else _as_weights(weights, len(y), index)
         row_weights[np.isnan(values)] = 0
         missing = row_weights == 0

@@ -8,7 +8,7 @@ import numpy as np
 
 from trendbook.inputs.arrays import ROUNDING, Floats
 from trendbook.inputs.points import Points
-from trendbook.solvers.path import FREE_COLUMNS, coarse_grid, solve_path
+from trendbook.solvers.path import FREE_COLUMNS, coarse_grid, solve, solve_path
 
 FINE_STEPS = 8  # the coarse grid's steps on either side of its best value are cut into this many
 TOO_FAR = 4  # times the least loss so far: smaller values of lam can only follow more noise
@@ -23,12 +23,12 @@ def nearest_lam(points: Points, target: Floats, basis: str, penalty: str, prices
 
     def best_of(lams: Floats) -> float:
         losses, least = {}, math.inf
-        for solution in solve_path(points, lams[::-1].tolist(), basis, penalty):
+        for solution in solve_path(points, lams.tolist(), basis, penalty):
             misses = solution.trend - target
             loss = float(misses @ (points.relative_weights * misses))
             loss += float(np.interp(solution.df, counts, prices))
             losses[solution.lam], least = loss, min(least, loss)
-            if loss > TOO_FAR * least + rounding and solution.lam < max(losses):
+            if loss > TOO_FAR * least + rounding:
                 break
         # Among losses that differ by rounding only, the simplest fit wins.
         return max(lam for lam, loss in losses.items() if loss <= least * (1 + 1e-9) + rounding)
@@ -57,7 +57,7 @@ def lam_for_df(points: Points, df: float, basis: str, penalty: str) -> float:
     low, high = grid[0] / 1e6, grid[-1] * (1e6 if penalty == "ridge" else 1)
     lam = high
     for _ in range(HALVINGS):
-        excess = next(solve_path(points, [lam], basis, penalty)).df - df
+        excess = solve(points, lam, basis, penalty).df - df
         misses[lam] = abs(excess)
         if abs(excess) <= (1e-6 if penalty == "ridge" else 0.5):
             break

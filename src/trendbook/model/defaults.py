@@ -11,7 +11,7 @@ from trendbook.model.seasons import NOTHING_BESIDE, Beside
 from trendbook.model.smooth import Model, fit_model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Judgement:
     """The model's view of a series, worked out when it is first needed."""
 

@@ -12,7 +12,7 @@ from trendbook.model.outliers import short_run_sd, usual_slope
 from trendbook.model.record import Record
 from trendbook.model.smooth import default_fit
 from trendbook.solvers.segments import keep_jumps, move_jumps
-from trendbook.solvers.step_lasso import scratch_for, step_lasso
+from trendbook.solvers.solutions import Steps
 
 
 def propose(record: Record, kind: int, coefficients: Floats, price: float) -> Integers:
@@ -43,7 +43,7 @@ def _plain_jumps(observed: Points, sd: float, price: float) -> tuple[Integers, f
         return np.add.reduceat(weights * y, starts) / masses, masses
 
     # Any jump that is worth its price pulls harder than this lam holds.
-    starts = step_lasso(y, weights, sd * math.sqrt(price), scratch_for(y))[0]
+    starts = np.append(0, Steps(observed, sd * math.sqrt(price)).knots)
     count = len(y) + 1
     while len(starts) < count:  # a jump in its best place may make its neighbour needless
         count, starts = len(starts), starts[keep_jumps(*levels(starts), price * sd**2)]

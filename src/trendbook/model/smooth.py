@@ -17,7 +17,7 @@ from trendbook.model.noise import correlation, spectrum
 from trendbook.model.posterior import MEMBERS, Posterior
 from trendbook.model.seasons import Beside, Regressors, choose_regressors
 from trendbook.model.weighing import Weighed, weigh
-from trendbook.solvers.path import FREE_COLUMNS, solve_path
+from trendbook.solvers.path import FREE_COLUMNS, solve
 
 
 @dataclass(frozen=True)
@@ -114,4 +114,4 @@ def fit_model(
 def default_fit(points: Points, penalty: str) -> Any:
     """On the ReLU basis, with no season."""
     lam = fit_model(points, 2, {}, {}).best_lam(points, "relu", penalty)
-    return next(solve_path(points, [lam], "relu", penalty))
+    return solve(points, lam, "relu", penalty)

@@ -9,8 +9,8 @@ from trendbook.inputs.arrays import ROUNDING, Floats, Integers
 from trendbook.inputs.checks import check_choice
 from trendbook.inputs.points import Points
 from trendbook.solvers.relu_lasso import relu_lasso
-from trendbook.solvers.solutions import Kinks, Smooth, Solution, Steps
-from trendbook.solvers.step_lasso import scratch_for, step_lasso
+from trendbook.solvers.solutions import Kinks, Smooth, Solution, Steps, relative_lam
+from trendbook.solvers.step_lasso import scratch_for
 from trendbook.solvers.step_values import step_errors
 
 # How many leading columns of each basis go unpenalised.
@@ -30,11 +30,18 @@ def describe_model(basis: str, penalty: str) -> str:
     return f"{penalty.replace('lasso', 'LASSO')} on the {basis.replace('relu', 'ReLU')} basis"
 
 
-def solve_path(points: Points, lams: list[float], basis: str, penalty: str) -> Iterator[Solution]:
-    """A solution for each lam, in whichever order lets each one help the next."""
+def solve(points: Points, lam: float, basis: str, penalty: str) -> Solution:
     if penalty == "ridge":
-        return (Smooth(points, lam, basis) for lam in lams)
-    return _kinks_path(points, lams) if basis == "relu" else _steps_path(points, lams)
+        return Smooth(points, lam, basis)
+    return Steps(points, lam) if basis == "step" else next(_kinks_path(points, [lam]))
+
+
+def solve_path(points: Points, lams: list[float], basis: str, penalty: str) -> Iterator[Solution]:
+    """A solution for each lam, from the largest to the smallest."""
+    lams = sorted(lams, reverse=True)
+    if (basis, penalty) == ("relu", "lasso"):
+        return _kinks_path(points, lams)
+    return (solve(points, lam, basis, penalty) for lam in lams)
 
 
 def errors_along(
@@ -69,18 +76,10 @@ def _step_scores(
 ) -> tuple[Floats, Floats]:
     seen = points.positions
     fitted = points.t[seen], points.y[seen], points.relative_weights[seen]
-    scores = step_errors(fitted, tested, lams / points.heaviest, scratch_for(fitted[1]))
+    relative = np.array([relative_lam(points, lam) for lam in lams.tolist()])
+    scores = step_errors(fitted, tested, relative, scratch_for(fitted[1]))
     done(len(lams))
     return scores
-
-
-def _steps_path(points: Points, lams: list[float]) -> Iterator[Steps]:
-    # Runs only ever merge as lam grows, so each fit's runs can be the points of the next.
-    y, weights, starts = points.observed.y, points.observed.relative_weights, None
-    for lam in sorted(lams):
-        kept, levels, y, weights = step_lasso(y, weights, lam / points.heaviest, scratch_for(y))
-        starts = kept if starts is None else starts[kept]
-        yield Steps(points, lam, starts, levels)
 
 
 def _kinks_path(points: Points, lams: list[float]) -> Iterator[Kinks]:
@@ -89,12 +88,12 @@ def _kinks_path(points: Points, lams: list[float]) -> Iterator[Kinks]:
     # A straight line costs nothing, so take it out first and keep the digits for the rest.
     rest, line_slope = remove_free_part(observed, "relu")
     nodes, signs = ends, np.zeros(2, np.int8)
-    for lam in sorted(lams, reverse=True):  # each fit's knots are the first guess for the next
+    for lam in lams:  # each fit's knots are the first guess for the next
         if lam == 0 and rest.any():
             yield _through_every_point(points)
             continue
         nodes, signs, values, bends = relu_lasso(
-            t, rest, weights, lam / points.heaviest, nodes, signs
+            t, rest, weights, relative_lam(points, lam), nodes, signs
         )
         kept = signs != 0
         kept[0] = kept[-1] = True

@@ -8,10 +8,11 @@ import numpy as np
 from trendbook.inputs.arrays import Floats, Integers
 from trendbook.inputs.points import Points
 from trendbook.solvers import ridge
-from trendbook.solvers.step_values import spread_levels, step_values
+from trendbook.solvers.step_lasso import scratch_for, step_lasso
 
 # Relative to the largest weight. Beyond these, a ridge fit equals its limit to the last digit.
 RIDGE_LAM_RANGE = (1e-70, 1e100)
+MOST_LASSO_LAM = 1e200  # likewise: no series within the limits has a knot left
 
 
 def follow_line(t: Floats, corners: Floats, values: Floats, straight_on: bool) -> Floats:
@@ -22,6 +23,11 @@ def follow_line(t: Floats, corners: Floats, values: Floats, straight_on: bool) -
             slope = (values[end] - values[inner]) / (corners[end] - corners[inner])
             result[beyond] += slope * (t[beyond] - corners[end])
     return result
+
+
+def relative_lam(points: Points, lam: float) -> float:
+    """The LASSO's lam for weights of at most one, kept from overflowing if they were tiny."""
+    return min(lam / points.heaviest, MOST_LASSO_LAM)
 
 
 class Smooth:
@@ -82,41 +88,35 @@ class Kinks:
         return float(len(self.nodes))
 
 
-@dataclass
 class Steps:
-    """Flat runs. Their starts are numbered among the observed points."""
+    """A LASSO solution on the step basis: flat runs, joined by a straight line across a gap."""
 
-    points: Points
-    lam: float
-    starts: Integers
-    levels: Floats
+    def __init__(self, points: Points, lam: float) -> None:
+        self.points, self.lam, observed = points, lam, points.observed
+        y, weights, self._levels = observed.y, observed.relative_weights, np.empty(len(observed.y))
+        step_lasso(y, weights, relative_lam(points, lam), scratch_for(y), self._levels)
+        self.trend = self._levels if points.complete else self.at(points.t)
 
     def at(self, t: Floats) -> Floats:
-        return step_values(self.points.observed.t, self.starts, self.levels, t)
+        return follow_line(t, self.points.observed.t, self._levels, straight_on=False)
 
     @cached_property
-    def trend(self) -> Floats:
-        if not self.points.complete:
-            return self.at(self.points.t)
-        return spread_levels(self.starts, self.levels, np.empty(len(self.points.y)))
-
-    @property
     def knots(self) -> Integers:
-        return self.points.positions[self.starts[1:]]
+        return self.points.positions[1:][self._levels[1:] != self._levels[:-1]]
 
     @property
     def sizes(self) -> Floats:
-        return np.diff(self.levels)
+        return np.diff(self.trend[self.knots], prepend=self.trend[0])
 
     @property
     def coef(self) -> Floats:
         coef = np.zeros(len(self.points.y))
-        coef[0], coef[self.knots] = self.levels[0], self.sizes
+        coef[0], coef[self.knots] = self.trend[0], self.sizes
         return coef
 
     @property
     def df(self) -> float:
-        return float(len(self.starts))
+        return float(len(self.knots) + 1)
 
 
 @dataclass

@@ -13,115 +13,114 @@ from trendbook.inputs.arrays import ROUNDING, Floats, Integers
 from trendbook.inputs.compiling import ONE, ZERO, compiled, inlined, span
 from trendbook.solvers.sure_touches import Touches, cut_at_sure_touches
 
-Runs = tuple[Integers, Floats, Floats, Floats]  # each one's start, level, mean and total weight
-Edge = tuple[float, float]  # its width and its rise
+# The shortest way from the last sure touch to the newest point of the ceiling, or of the floor,
+# which is stored upside down. It is the first and the stop of its rows in a table of edges, then
+# the width and rise of a new edge that is not yet joined on. Indices are unsigned only for speed.
+Way = tuple[int, int, float, float]
 
-WIDTH, RISE, END = 0, 1, 2  # what is kept about each edge of the string
+WIDTH, RISE, END = 0, 1, 2  # what the table keeps about each edge
 
 
 def scratch_for(y: Floats) -> Floats:
-    """NumPy gets long arrays from the system faster than numba does."""
-    return np.empty((2, len(y) + 1))
+    """Room for two tables of edges. NumPy gets long arrays from the system faster than numba."""
+    return np.empty((2, len(y) + 1, 3))
 
 
 @compiled
-def step_lasso(y: Floats, weights: Floats, lam: float, scratch: Floats) -> Runs:
+def step_lasso(y: Floats, weights: Floats, lam: float, scratch: Floats, fit: Floats) -> None:
+    """Fill ``fit`` with the level at each point."""
     limit, touches = lam / 2, np.zeros(len(y) + 1, np.int8)
     pieces = cut_at_sure_touches(y, weights, limit, touches, scratch)
-    pull_tight(y, weights, limit, touches, pieces)
-    return flat_runs(y, weights, limit, touches)
+    pull_tight(y, weights, limit, touches, pieces, scratch)
+    flat_runs(y, weights, limit, touches, fit)
 
 
 @compiled
 def pull_tight(
-    y: Floats, weights: Floats, limit: float, touches: Touches, pieces: Integers
+    y: Floats, weights: Floats, limit: float, touches: Touches, pieces: Integers, scratch: Floats
 ) -> None:
-    """Mark the touches inside each piece, in one pass from left to right.
-
-    From the last sure touch, keep the shortest way to the newest point of the ceiling (side 0) and
-    of the floor (side 1, stored upside down). Indices are unsigned only because that is quicker.
-    """
-    ways = np.empty((len(y), 2, 3))  # the edges of each side's way, in order
-    unjoined = np.empty((2, 2))  # the width and rise since each way's last corner
-    first, count = np.empty(2, np.uint64), np.empty(2, np.uint64)
+    """Mark the touches inside each piece, in one pass from left to right."""
+    above, below = scratch[0], scratch[1]  # the edges of the ways to the ceiling and to the floor
     for start, stop in pieces:
-        first[0] = first[1] = count[0] = count[1] = unjoined[0, WIDTH] = unjoined[1, WIDTH] = 0
-        unjoined[0, RISE] = limit * (1 - touches[start])
-        unjoined[1, RISE] = limit * (1 + touches[start])
+        ceiling = ZERO, ZERO, 0.0, limit * (1 - touches[start])
+        floor = ZERO, ZERO, 0.0, limit * (1 + touches[start])
+        origin, last = y[start], np.uint64(stop - 1)
         for i in span(start, stop):
-            weight, total = weights[i], weights[i] * (y[i] - y[start])
-            unjoined[0, WIDTH] += weight
-            unjoined[1, WIDTH] += weight
-            unjoined[0, RISE] += total
-            unjoined[1, RISE] -= total
-            if i + 1 < stop:  # the fit can only jump the way that the data do
-                side = np.uint64(y[i + ONE] < y[i])
+            total = weights[i] * (y[i] - origin)
+            ceiling, floor = extend(ceiling, weights[i], total), extend(floor, weights[i], -total)
+            if i < last and y[i + ONE] < y[i]:  # the fit can only jump the way that the data do
+                floor = straighten(below, floor)
+                floor, ceiling = wrap(floor, above, ceiling, touches, +1)
+                floor = join(below, floor, i + 1)
             else:
-                side = ZERO
-                unjoined[0, RISE] -= limit * (1 - touches[stop])
-            edge, other = (unjoined[side, WIDTH], unjoined[side, RISE]), ONE - side
-            unjoined[side, WIDTH] = unjoined[side, RISE] = 0
-
-            edge, k = straighten(ways, side, first[side], count[side], edge)
-            if k == first[side]:
-                edge, first[other] = wrap(ways, other, first[other], count[other], edge, touches)
-                first[side] = k = ZERO
-            ways[k, side, WIDTH], ways[k, side, RISE] = edge
-            ways[k, side, END], count[side] = i + 1, k + ONE
-        for k in range(np.int64(first[0]), np.int64(count[0]) - 1):
-            touches[int(ways[k, 0, END])] = 1
+                if i == last:  # the string's end is fixed
+                    ceiling = extend(ceiling, 0.0, -limit * (1 - touches[stop]))
+                ceiling = straighten(above, ceiling)
+                ceiling, floor = wrap(ceiling, below, floor, touches, -1)
+                ceiling = join(above, ceiling, i + 1)
+        for k in span(ceiling[0], ceiling[1] - ONE):
+            touches[int(above[k, END])] = 1
 
 
 @inlined
-def straighten(ways: Floats, side: int, first: int, k: int, edge: Edge) -> tuple[Edge, int]:
+def extend(way: Way, width: float, rise: float) -> Way:
+    """Make the new edge reach further."""
+    return way[0], way[1], way[2] + width, way[3] + rise
+
+
+@inlined
+def straighten(edges: Floats, way: Way) -> Way:
     """Take into the new edge each last edge of its own way that is no less steep."""
-    width, rise = edge
-    while k > first and rise * ways[k - ONE, side, WIDTH] <= ways[k - ONE, side, RISE] * width:
+    first, k, width, rise = way
+    while k > first and rise * edges[k - ONE, WIDTH] <= edges[k - ONE, RISE] * width:
         k -= ONE
-        width, rise = width + ways[k, side, WIDTH], rise + ways[k, side, RISE]
-    return (width, rise), k
+        width, rise = width + edges[k, WIDTH], rise + edges[k, RISE]
+    return first, k, width, rise
 
 
 @inlined
-def wrap(
-    ways: Floats, side: int, k: int, count: int, edge: Edge, touches: Touches
-) -> tuple[Edge, int]:
-    """While the new edge would cross this other way, its first corner is a sure touch."""
-    width, rise = edge
-    while k < count and rise * ways[k, side, WIDTH] < -ways[k, side, RISE] * width:
-        touches[np.uint64(ways[k, side, END])] = -1 if side else 1
-        width, rise = width - ways[k, side, WIDTH], rise + ways[k, side, RISE]
-        k += ONE
-    return (width, rise), k
+def wrap(way: Way, edges: Floats, other: Way, touches: Touches, sign: int) -> tuple[Way, Way]:
+    """While a lone new edge would cross the other way, that way's first corner is a sure touch."""
+    (first, stop, width, rise), k = way, other[0]
+    if first == stop:
+        first = stop = ZERO
+        while k < other[1] and rise * edges[k, WIDTH] < -edges[k, RISE] * width:
+            touches[np.uint64(np.int64(edges[k, END]))] = sign
+            width, rise = width - edges[k, WIDTH], rise + edges[k, RISE]
+            k += ONE
+    return (first, stop, width, rise), (k, other[1], other[2], other[3])
+
+
+@inlined
+def join(edges: Floats, way: Way, end: int) -> Way:
+    """Put the new edge in the table, and start another."""
+    first, k, width, rise = way
+    edges[k, WIDTH], edges[k, RISE], edges[k, END] = width, rise, end
+    return first, k + ONE, 0.0, 0.0
 
 
 @compiled
-def flat_runs(y: Floats, weights: Floats, limit: float, touches: Touches) -> Runs:
+def flat_runs(y: Floats, weights: Floats, limit: float, touches: Touches, fit: Floats) -> None:
     """Each level is the mean of its run, drawn towards its neighbours by ``limit`` per jump."""
-    most, count, stop = 1, ZERO, ZERO
-    for i in span(0, len(touches)):
-        most += touches[i] != 0
-    starts = np.empty(most, np.int64)
-    levels, means, masses = np.empty(most), np.empty(most), np.empty(most)
-    while stop < len(y):
+    n, stop, filled = np.uint64(len(y)), ZERO, ZERO
+    left = last_level = last_mass = 0.0
+    while stop < n:
         start, stop = stop, stop + ONE
-        total, lost, mass = 0.0, 0.0, weights[start]
-        while not touches[stop] and stop < len(y):
-            term = weights[stop] * (y[stop] - y[start])
+        origin, total, lost, mass = y[start], 0.0, 0.0, weights[start]
+        while not touches[stop] and stop < n:
+            term = weights[stop] * (y[stop] - origin)
             new_total = total + term
             lost += term - (new_total - total)  # what that addition rounded off
             total, mass, stop = new_total, mass + weights[stop], stop + ONE
-        per_mass, last = 1 / mass, count - ONE if count else count
-        mean = y[start] + (total + lost) * per_mass
-        level = mean + limit * (touches[stop] - touches[start]) * per_mass
-        blur = ROUNDING * (abs(mean) + abs(level))
-        if count and touches[start] * (level - levels[last]) <= blur:
-            # The string touched without bending, as it can when values tie: this is no jump.
-            share = mass / (masses[last] + mass)
-            levels[last] += share * (level - levels[last])
-            means[last] += share * (mean - means[last])
-            masses[last] += mass
-        else:
-            starts[count], levels[count], means[count], masses[count] = start, level, mean, mass
-            count += ONE
-    return starts[:count], levels[:count], means[:count], masses[:count]
+        per_mass, right = 1 / mass, float(touches[stop])
+        mean = origin + (total + lost) * per_mass
+        level = mean + limit * (right - left) * per_mass
+        if left * (level - last_level) > ROUNDING * (abs(mean) + abs(level)):
+            while filled < start:
+                fit[filled], filled = last_level, filled + ONE
+            last_level, last_mass = level, mass
+        else:  # the first run; or the string touched without bending, as it can when values tie
+            last_mass += mass
+            last_level += mass / last_mass * (level - last_level)
+        left = right
+    fit[filled:] = last_level

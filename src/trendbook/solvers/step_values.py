@@ -1,4 +1,4 @@
-"""From the step LASSO's runs to its values, and to its errors along a grid."""
+"""The step LASSO's errors along a grid, for which each fit's runs are the points of the next."""
 
 import numpy as np
 
@@ -8,12 +8,44 @@ from trendbook.solvers.step_lasso import step_lasso
 
 
 @compiled
-def spread_levels(starts: Integers, levels: Floats, trend: Floats) -> Floats:
-    """Fill ``trend`` with the fit at each of its own points."""
-    for k in span(0, len(starts)):
-        for i in span(starts[k], starts[k + ONE] if k + 1 < len(starts) else len(trend)):
-            trend[i] = levels[k]
-    return trend
+def step_errors(
+    fitted: tuple[Floats, Floats, Floats], tested: tuple[Floats, Floats, Floats], lams: Floats,
+    scratch: Floats,
+) -> tuple[Floats, Floats]:  # fmt: skip
+    """The weighted sum of squared misses and the df, at each of some ascending lams.
+
+    Points are given as their times, values and weights, and the fitted ones are used up. On a short
+    series, a return to Python after each lam would cost more than its fit.
+    """
+    (t, y, weights), (times, values, importance) = fitted, tested
+    squares, df = np.empty(len(lams)), np.empty(len(lams))
+    starts, levels, count = np.arange(len(y)), np.empty(len(y)), len(y)
+    for row, lam in enumerate(lams):
+        step_lasso(y[:count], weights[:count], lam, scratch, levels[:count])
+        count = merge_runs(starts, y[:count], weights, levels)
+        predicted, total = step_values(t, starts[:count], levels[:count], times), 0.0
+        for i in span(0, len(times)):
+            total += importance[i] * (values[i] - predicted[i]) ** 2
+        squares[row], df[row] = total, count
+    return squares, df
+
+
+@compiled
+def merge_runs(starts: Integers, y: Floats, weights: Floats, levels: Floats) -> int:
+    """Make each flat run a single point, in place, and count them.
+
+    No larger lam will split a run (Hoefling, 2010), so its mean and its weight can stand for it.
+    """
+    n, count, start = np.uint64(len(y)), ZERO, ZERO
+    while start < n:
+        level, origin, total, mass, stop = levels[start], y[start], 0.0, weights[start], start + ONE
+        while stop < n and levels[stop] == level:
+            total += weights[stop] * (y[stop] - origin)
+            mass, stop = mass + weights[stop], stop + ONE
+        starts[count], levels[count] = starts[start], level
+        y[count], weights[count] = origin + total / mass, mass
+        count, start = count + ONE, stop
+    return int(np.int64(count))
 
 
 @compiled
@@ -27,28 +59,3 @@ def step_values(t: Floats, starts: Integers, levels: Floats, times: Floats) -> F
             values[i], i = levels[k - ONE] + share * (levels[k] - levels[k - ONE]), i + ONE
     values[i:] = levels[-1]
     return values
-
-
-@compiled
-def step_errors(
-    fitted: tuple[Floats, Floats, Floats], tested: tuple[Floats, Floats, Floats], lams: Floats,
-    scratch: Floats,
-) -> tuple[Floats, Floats]:  # fmt: skip
-    """The weighted sum of squared misses and the df, at each of some ascending lams.
-
-    Points are given as their times, values and weights. On a short series, a return to Python
-    after each lam would cost more than its fit.
-    """
-    (t, y, weights), (times, values, importance) = fitted, tested
-    squares, df, starts = np.empty(len(lams)), np.empty(len(lams)), np.empty(0, np.int64)
-    for row, lam in enumerate(lams):
-        kept, levels, y, weights = step_lasso(y, weights, lam, scratch)
-        for k in span(0, len(kept) if row else 0):  # number them among the first points
-            kept[k] = starts[np.uint64(kept[k])]
-        starts, df[row] = kept, len(kept)
-        predicted = step_values(t, starts, levels, times)
-        total = 0.0
-        for i in span(0, len(times)):
-            total += importance[i] * (values[i] - predicted[i]) ** 2
-        squares[row] = total
-    return squares, df

@@ -13,7 +13,9 @@ Touches = NDArray[np.int8]
 
 SHORTEST_CUT_PIECE = 200
 MOST_NESTED_CUTS = 24
-NARROW_TUBE, WIDE_TUBE = 1, 4  # in units of the typical step from one value to the next
+# The widths of tube at which each short cut starts to pay, in typical steps between values. A short
+# series has short runs, so its tube must be wider: the last is divided by the root of its length.
+NARROW_TUBE, WIDE_TUBE, WIDE_FOR_ONE_POINT = 0.2, 12, 2500
 
 
 @compiled
@@ -27,7 +29,7 @@ def cut_at_sure_touches(
         steps, room = steps + weights[i] * abs(y[i] - y[i - 1]), room + limit
     if room < NARROW_TUBE * steps:
         return pieces[: cut_at_large_steps(y, weights, limit, touches, pieces)]
-    if room > WIDE_TUBE * steps:
+    if room > max(WIDE_TUBE, WIDE_FOR_ONE_POINT / len(y) ** 0.5) * steps:
         return pieces[: cut_at_widest_gaps(y, weights, limit, touches, pieces, scratch)]
     pieces[0, 0], pieces[0, 1] = 0, len(y)
     return pieces[:1]
@@ -61,7 +63,7 @@ def cut_at_widest_gaps(
     furthest outside, so we cut there and look at each part.
     """
     count = 0
-    totals, masses = scratch[0], scratch[1]
+    totals, masses = scratch[0].ravel(), scratch[1].ravel()  # free until the string is pulled
     totals[0] = masses[0] = total = mass = size = 0.0
     for i in span(0, len(y)):
         total += weights[i] * (y[i] - y[0])
