@@ -120,7 +120,7 @@ def cross_validate(
     >>> cv.best_lam
     100.0
     """
-    rows = check_series(y, x, weights, least=check_model(basis, penalty))
+    rows = check_series(y, x, weights, least=check_model(basis, penalty), penalty=penalty)
     grid = None if lams is None else as_grid(lams)
     automatic = isinstance(folds, str) and folds == "auto"
     problem = check_problem(rows, automatic if season is None else season, None)

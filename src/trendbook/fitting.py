@@ -73,7 +73,7 @@ def fit_trend(
     >>> round(tb.fit_trend(tb.datasets.temperature("CA"), df=5, season=12).df, 3)
     5.0
     """
-    rows = check_series(y, x, weights, least=check_model(basis, penalty))
+    rows = check_series(y, x, weights, least=check_model(basis, penalty), penalty=penalty)
     if lam is not None and df is not None:
         raise ValueError("Give lam or df, not both: each sets the smoothness.")
     lam = None if lam is None else as_lam(lam)

@@ -128,6 +128,25 @@ def test_a_huge_lam_over_tiny_weights_gives_the_unbent_fit(basis, order):
     assert_allclose(tiny, plain)
 
 
+@BASES
+def test_a_lasso_is_pinned_by_a_heavy_weight_and_refuses_one_that_would_spoil_it(basis, order):
+    y, options = hard_series(60)["walk"], {"basis": basis, "penalty": "lasso"}
+    is_pin = np.arange(60) % 25 == 7
+
+    def trend(weights):
+        return tb.fit_trend(y, 3, weights=weights, **options).trend
+
+    pinned = trend(np.where(is_pin, 1e9, 1))
+    assert_allclose(pinned[is_pin], y[is_pin], rtol=0, atol=1e-7)
+    assert_allclose(trend(np.where(is_pin, 1e12, 1)), pinned, rtol=0, atol=1e-4 * np.ptp(y))
+    for call in (tb.fit_trend, tb.cross_validate, tb.lam_slider):
+        with pytest.raises(ValueError, match="over 1e\\+12 times its neighbour's"):
+            call(y, weights=np.where(is_pin, 1e15, 1), **options)
+    assert_allclose(trend(np.where(is_pin, 1e-18, 1))[~is_pin], trend(~is_pin)[~is_pin])
+    fading = np.logspace(0, -28, 60)
+    assert_allclose(trend(fading)[:20], trend(fading * (np.arange(60) < 40))[:20])
+
+
 @pytest.mark.parametrize("shape", ["noisy", "ties", "walk", "sawtooth", "heavy tails"])
 def test_the_step_search_on_merged_runs_equals_separate_fits(shape):
     y, weights = hard_series(3000)[shape], np.random.default_rng(4).choice([0.5, 1, 2], 3000)

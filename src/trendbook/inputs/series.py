@@ -13,6 +13,7 @@ from trendbook.inputs.clock import Clock, as_times, distinct_times, plainly_even
 from trendbook.inputs.points import Points
 
 WIDEST_WEIGHT_RATIO = 1e30
+TALLEST_SPIKE = 1e12  # for a LASSO, which then keeps five digits at the points around it
 
 
 @dataclass
@@ -80,7 +81,7 @@ class Rows:
         return self.times[self.rows_of(points)]
 
 
-def check_series(y: Any, x: Any, weights: Any, least: int) -> Rows:
+def check_series(y: Any, x: Any, weights: Any, least: int, penalty: str | None = None) -> Rows:
     """Check a series that must be observed at ``least`` different times."""
     y = as_column(y, "y")
     values = as_floats(y, "y")
@@ -105,6 +106,8 @@ def check_series(y: Any, x: Any, weights: Any, least: int) -> Rows:
     if times is not None and not plainly_even(times):
         points, point_of_row = _pool(times, points.y, row_weights)
         _require_observed(int(np.count_nonzero(points.weights)), least)
+    if weights is not None and penalty == "lasso":
+        _refuse_spikes(points.observed.weights)
     label = None if index is None else y.name
     return Rows(points, values, row_weights, times, point_of_row, index, label)
 
@@ -153,6 +156,16 @@ def _as_weights(weights: Any, length: int, index: pd.Index | None) -> Floats:
             "Set the negligible ones to 0."
         )
     return result
+
+
+def _refuse_spikes(weights: Floats) -> None:
+    """The LASSO's running sums lose the points beside a huge weight. A gradual rise is harmless."""
+    lighter, heavier = np.minimum(weights[:-1], weights[1:]), np.maximum(weights[:-1], weights[1:])
+    if (heavier > TALLEST_SPIKE * np.maximum(lighter, np.median(weights))).any():
+        raise ValueError(
+            f"One of the weights is over {TALLEST_SPIKE:g} times its neighbour's and the median, "
+            "which a LASSO cannot fit accurately. To pin the trend to a point, 1e9 times is enough."
+        )
 
 
 def _require_observed(count: int, least: int) -> None:

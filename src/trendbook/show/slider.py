@@ -76,7 +76,7 @@ def lam_slider(
     Slider for ridge on the ReLU basis: 3 values of lam from 1 to 1e+04
     """
     check_model(basis, penalty)
-    rows = check_series(y, x, weights, least=3)
+    rows = check_series(y, x, weights, least=3, penalty=penalty)
     if lams is None:
         whole = coarse_grid(rows.points, basis, penalty)
         inner = whole[3:-2] if penalty == "ridge" else whole[min(4, len(whole) - 1) :]
