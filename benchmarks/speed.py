@@ -81,6 +81,7 @@ def ridge() -> Iterator[Row]:
 
 
 def _lasso_rows(basis: str, race: Callable[[Floats, float, Floats], float]) -> Iterator[Row]:
+    trend(shapes(50)["smooth"], 1, basis=basis, penalty="lasso")  # so that no time is for compiling
     for n in SIZES:
         ours, theirs = [], []
         for y in shapes(n).values():

@@ -107,8 +107,7 @@ def _measure(
 
     estimates = errors = np.empty(0)
     if len(record.offsets):
-        track = with_breaks(record, kind, best.dates).track
-        gains = find_gains(track, candidate, (FREE, candidate["tilt"]), keep_rows=False)
+        gains = find_gains(with_breaks(record, kind, best.dates).track, candidate)
         estimates, root = regress(whiten(gains, record.columns.T))
         errors = np.sqrt(candidate["variance"] * (root**2).sum(axis=1))
     beside = regressors.beside(

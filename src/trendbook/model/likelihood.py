@@ -98,13 +98,13 @@ def filter_lanes(
                 logs[lane], precisions[lane] = logs[lane] - math.log(precisions[lane]), 1.0
 
     for lane in lanes:
-        log_determinant, squares[lane] = regress(products[:, :, lane])
+        log_determinant, squares[lane] = eliminate_regressors(products[:, :, lane])
         log_determinants[lane] = logs[lane] + log_determinant
 
 
 @compiled
-def regress(products: Floats) -> tuple[float, float]:
-    """Eliminate the regressors: their log determinant, and the last column's remaining squares."""
+def eliminate_regressors(products: Floats) -> tuple[float, float]:
+    """Their log determinant, and the last column's remaining squares."""
     log_determinant = 0.0
     for pivot in range(len(products) - 1):
         log_determinant += np.log(products[pivot, pivot])

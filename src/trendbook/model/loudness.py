@@ -24,7 +24,7 @@ def judge_loudness(record: Record, candidate: Any, most: float = math.inf) -> Fl
 
     ``most`` limits the wiggles in its course.
     """
-    gains = find_gains(record.track, candidate, (FREE, candidate["tilt"]), keep_rows=False)
+    gains = find_gains(record.track, candidate)
     whitened = whiten(gains, record.columns.T)
     squares = (whitened[-1] - regress(whitened)[0] @ whitened[:-1]) ** 2
     # The first value, and the first after a break, could have been anything: it is no surprise.

@@ -26,7 +26,7 @@ class Member:
 
     def __init__(self, record: Record, design: Floats, candidate: Any) -> None:
         self.record, self.candidate = record, candidate
-        self.gains = smoothing.find_gains(record.track, candidate, (0.0, 0.0), keep_rows=True)
+        self.gains = smoothing.find_gains(record.track, candidate, to_smooth=True)
         self.design, self.free = design, design[: record.track.order]
         self.coefficients, self.root = regress(whiten(self.gains, [*self.design, record.y]))
         self.estimates = self.coefficients[len(self.free) :]

@@ -59,7 +59,7 @@ class Profile:
 
 def profile(record: Record, kind: int, dates: Integers, candidate: Any) -> Profile:
     track = with_breaks(record, kind, dates).track
-    gains = find_gains(track, candidate, (FREE, candidate["tilt"]), keep_rows=False)
+    gains = find_gains(track, candidate)
     direction = np.eye(4)[kind - 1 : kind].copy()
 
     def pull_of(values: Floats) -> Floats:

@@ -12,7 +12,6 @@ from trendbook.inputs.points import Points
 from trendbook.model import rules
 from trendbook.model.candidates import TWO_MEMORIES
 from trendbook.model.families import ROUGH
-from trendbook.model.kalman import FREE
 from trendbook.model.record import Record, make_record
 from trendbook.model.regression import SPANNED, adds_something, regress, whiten
 from trendbook.model.smoothing import find_gains
@@ -112,7 +111,7 @@ def choose_regressors(
 
     usable = list(compress(others.values(), fresh[len(fresh) - len(others) :]))
     noise = _pilot_noise(record.with_regressors([*waves.values(), *usable]))
-    gains = find_gains(record.track, noise, (FREE, FREE), keep_rows=False)
+    gains = find_gains(record.track, noise)
 
     def whitened(*columns: Floats) -> Floats:
         return whiten(gains, record.with_regressors(columns).columns.T)
@@ -145,7 +144,7 @@ def _waves(points: Points, cycles: dict[float, str]) -> list[Wave]:
 
 def _pilot_noise(record: Record) -> Any:
     """A rough idea of the noise is enough to test harmonics. A swinging one would rival them."""
-    gains = find_gains(record.track, _quick_weigh(record.with_regressors([])), (FREE, FREE), False)
+    gains = find_gains(record.track, _quick_weigh(record.with_regressors([])))
     coefficients, _ = regress(whiten(gains, record.columns.T))
     left = record.y - record.columns[:, :-1] @ coefficients
     noise = _quick_weigh(record.with_regressors([], left))

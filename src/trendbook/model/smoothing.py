@@ -30,12 +30,13 @@ class Gains(NamedTuple):
     rows: Floats  # the level's and the slope's rows of the covariance before each value, if kept
 
 
-def find_gains(track: Track, candidate: Any, start: tuple[float, float], keep_rows: bool) -> Gains:
-    """``start`` holds the variances of the first level and slope."""
+def find_gains(track: Track, candidate: Any, to_smooth: bool = False) -> Gains:
+    """The trend's start is free. For the smoother it is zero, and the rows are kept."""
     n, moves = len(track.sizes), noise_moves(candidate, track.lapses)
-    room = np.zeros((n, 4)), np.zeros(n), np.empty((2, n * keep_rows, 4))
+    room = np.zeros((n, 4)), np.zeros(n), np.empty((2, n * to_smooth, 4))
     gains = Gains(track, math.sqrt(1 - candidate["white"]), moves, *room)
-    _fill(gains, candidate["roughness"], candidate["white"], *start)
+    start_variances = (0.0, 0.0) if to_smooth else (kalman.FREE, candidate["tilt"])
+    _fill(gains, candidate["roughness"], candidate["white"], *start_variances)
     return gains
 
 
