@@ -81,7 +81,6 @@ def ridge() -> Iterator[Row]:
 
 
 def _lasso_rows(basis: str, race: Callable[[Floats, float, Floats], float]) -> Iterator[Row]:
-    trend(shapes(50)["smooth"], 1, basis=basis, penalty="lasso")  # so that no time is for compiling
     for n in SIZES:
         ours, theirs = [], []
         for y in shapes(n).values():
@@ -195,6 +194,15 @@ def change_points() -> Iterator[Row]:
         yield row
 
 
+def compile_kernels() -> None:
+    """Or a first call would be timed with its compiling, and being slow, would not be run again."""
+    y = shapes(200)["blocks"]
+    tb.fit_trend(y, season=12).band()
+    tb.find_changepoints(y)
+    for basis in ("relu", "step"):
+        tb.cross_validate(y, basis=basis, penalty="lasso")
+
+
 SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "ridge": ridge,
     "relu-lasso": relu_lasso,
@@ -212,5 +220,6 @@ if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(SECTIONS):
         sys.exit(f"The sections are: {', '.join(SECTIONS)}")
     warnings.filterwarnings("ignore", "The best lam")
+    compile_kernels()
     for section in sys.argv[1:] or SECTIONS:
         print_table(section, pd.DataFrame(SECTIONS[section]()))

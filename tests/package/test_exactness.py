@@ -108,6 +108,15 @@ def test_lasso_with_exact_ties(basis, order, pairs, lam):
     assert np.all(fit.knots["size"].abs() > 1e-9)
 
 
+@pytest.mark.parametrize("lam", [1, 2, 3, 6])
+def test_ties_that_rounding_breaks_give_no_jump(lam):
+    tenths = np.random.default_rng(5).integers(0, 7, 2000)
+    rounded, exact = (
+        tb.fit_trend(tenths * unit, lam * unit, basis="step", penalty="lasso") for unit in (0.1, 1)
+    )
+    assert rounded.knots["at"].tolist() == exact.knots["at"].tolist()
+
+
 @BASES
 def test_lasso_with_weights_on_a_long_series(basis, order):
     y, weights = hard_series(5000)["noisy"], 10 ** np.random.default_rng(3).uniform(-3, 3, 5000)

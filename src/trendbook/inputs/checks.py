@@ -19,25 +19,30 @@ LARGEST_VALUE = 1e100  # squares and their sums stay far from overflow
 
 def as_column(values: Any, name: str) -> Any:
     """One dimension of values, as a pandas object or a NumPy array."""
-    if isinstance(values, pd.DataFrame):
-        if values.shape[1] != 1:
-            raise ValueError(f"{name} has the columns {list(values.columns)}. Pass one of them.")
-        values = values.iloc[:, 0]
-    if not isinstance(values, PANDAS_COLUMNS):
-        try:
-            values = np.asanyarray(values)
-        except ValueError as error:
-            raise ValueError(f"{name} must be one flat sequence of values.") from error
-        if values.ndim == 2 and values.shape[1] == 1:
-            values = np.ravel(values)
-        if values.ndim != 1:
-            raise ValueError(f"{name} must be one sequence of values, not shape {values.shape}.")
+    if type(values) is not np.ndarray or values.ndim != 1:  # the usual case needs no more tests
+        values = _flattened(values, name)
     if len(values) > MOST_POINTS:
         raise ValueError(
             f"{name} has {len(values):,} values, and the limit is {MOST_POINTS:,}. "
             "Average neighbouring values first."
         )
     return values
+
+
+def _flattened(values: Any, name: str) -> Any:
+    if isinstance(values, pd.DataFrame):
+        if values.shape[1] != 1:
+            raise ValueError(f"{name} has the columns {list(values.columns)}. Pass one of them.")
+        values = values.iloc[:, 0]
+    if isinstance(values, PANDAS_COLUMNS):
+        return values
+    try:
+        values = np.asanyarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} must be one flat sequence of values.") from error
+    if values.ndim == 0 or values.shape[1:] not in ((), (1,)):
+        raise ValueError(f"{name} must be one sequence of values, not shape {values.shape}.")
+    return np.ravel(values)
 
 
 def as_numbers(values: Any, name: str) -> Floats:
@@ -91,13 +96,13 @@ def all_ordinary(values: Floats) -> bool:
 
 def as_lam(lam: Any, name: str = "lam") -> float:
     """A finite number that is zero or more."""
-    if isinstance(lam, np.ndarray) and lam.ndim == 0:
-        lam = lam.item()
-    if isinstance(lam, bool) or not isinstance(lam, (float, int, numbers.Real)):
-        raise TypeError(f"{name} must be a single number, not {lam!r:.60}.")
-    if not 0 <= float(lam) < math.inf:
+    if not isinstance(lam, float):
+        lam = lam.item() if isinstance(lam, np.ndarray) and lam.ndim == 0 else lam
+        if isinstance(lam, bool) or not isinstance(lam, (int, numbers.Real)):
+            raise TypeError(f"{name} must be a single number, not {lam!r:.60}.")
+    if not 0 <= (value := float(lam)) < math.inf:
         raise ValueError(f"{name} must be finite and not negative, but it is {lam}.")
-    return float(lam)
+    return value
 
 
 def as_count(count: Any, name: str, least: int) -> int:
